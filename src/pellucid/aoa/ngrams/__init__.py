@@ -1,0 +1,1 @@
+"""The n-gram language models and word classes that re-rank the reader's candidates."""
