@@ -1,0 +1,1 @@
+"""Downloading and verifying corpora, and one reader per format."""

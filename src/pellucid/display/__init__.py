@@ -1,0 +1,1 @@
+"""What people see. Nothing here changes a result, so an edit reruns only the report."""

@@ -1,0 +1,48 @@
+"""Evidence as HTML, for notebooks and the report."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from pellucid.text.spans import ScoredSpan, Span
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Displayable:
+    """A result that renders itself, with the template that is named after its class."""
+
+    def __html__(self) -> str:
+        return Markup(templates().get_template(f"{type(self).__name__.lower()}.html").render(result=self))
+
+    def _repr_html_(self) -> str:
+        return f"<style>{templates().get_template('evidence.css').render()}</style>{self.__html__()}"
+
+
+@cache
+def templates(*folders: Path) -> Environment:
+    """The evidence templates, and those of `folders`."""
+    environment = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["pieces"] = pieces
+    return environment
+
+
+def pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Span | None, float]]:
+    """Cut `text` at the spans. Each piece has its span, if any, and its score's size relative to the largest."""
+    largest = max((abs(span.score) for span in spans if isinstance(span, ScoredSpan)), default=0)
+    position = 0
+    for span in sorted(spans, key=lambda span: span.start):
+        if span.start >= position:
+            yield text[position : span.start], None, 0
+            yield span.text, span, abs(span.score) / (largest or 1) if isinstance(span, ScoredSpan) else 1
+            position = span.end
+    yield text[position:], None, 0

@@ -1,0 +1,97 @@
+"""Writing files whole or not at all, hashing them, and typed JSON Lines."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
+
+from pellucid.errors import InputError
+
+T = TypeVar("T")
+
+PARTIAL = ".partial-"
+MANIFEST = "pellucid.json"
+"""The file that describes a saved model, and holds the hash of every other file in its folder."""
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a temporary path for a file or folder, which replaces `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staging = Path(tempfile.mkdtemp(prefix=f"{PARTIAL}{path.name}-", dir=path.parent))
+    try:
+        written = staging / path.name
+        yield written
+        if written.is_dir() and path.is_dir():
+            path.rename(staging / f"{path.name}.old")
+        written.replace(path)
+    finally:
+        shutil.rmtree(staging)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def hash_folder(folder: Path) -> dict[str, str]:
+    """The SHA-256 of every file under `folder`, by relative path."""
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): sha256(path) for path in files}
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file's text, without a byte order mark and with every line ending as a newline."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8: bad byte at position {error.start}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_lines(path: Path) -> list[str]:
+    """Split at newlines alone: `splitlines` also cuts at characters that corpora use inside a row."""
+    text = read_text(path)
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def describe(error: ValidationError) -> str:
+    """The first problem of a failed validation, in a few words."""
+    problem = error.errors()[0]
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: {problem['msg']}" if place else problem["msg"]
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    try:
+        return TypeAdapter(kind).validate_json(read_text(path))
+    except ValidationError as error:
+        raise InputError(f"{path}: {describe(error)}.") from None
+
+
+def write_json(path: Path, value: object) -> None:
+    path.write_bytes(to_json(value, indent=2) + b"\n")
+
+
+def read_jsonl(path: Path, kind: type[T]) -> list[T]:
+    adapter = TypeAdapter(kind)
+    rows = []
+    for number, line in enumerate(read_lines(path), start=1):
+        try:
+            if line.strip():
+                rows.append(adapter.validate_json(line))
+        except ValidationError as error:
+            raise InputError(f"{path}, line {number}: {describe(error)}.") from None
+    return rows
+
+
+def write_jsonl(path: Path, rows: Iterable[object]) -> None:
+    with path.open("wb") as file:
+        file.writelines(to_json(row) + b"\n" for row in rows)

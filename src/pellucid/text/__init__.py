@@ -1,0 +1,1 @@
+"""Spans with character offsets, words, sentences, and their place among a model's tokens."""

@@ -1,0 +1,15 @@
+"""What the result of every verb has in common."""
+
+from dataclasses import dataclass
+
+from pellucid.text.spans import Span
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    method: str
+    model: str
+    unknown: list[Span]
+    """What the model read as its unknown token."""
+    unread: list[Span]
+    """What lay past the model's window."""

@@ -1,0 +1,56 @@
+"""Words as the Penn Treebank splits them, with their offsets.
+
+Library tokenisers rewrite the text, or keep contractions whole; evidence needs the offsets and the parser
+needs the split. Text that is already tokenised comes through unchanged.
+"""
+
+import re
+
+from pellucid.text.spans import Span
+
+ABBREVIATIONS = "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Sr|Jr|Rev|Capt|Col|Gen|Lt|Sgt|Mt|Inc|Ltd|Corp|vs"
+
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"  # Combining accents stay with their letter
+_CLITIC = rf"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))(?!{_LETTER})"
+_WORD = re.compile(
+    rf"""
+    (?:{ABBREVIATIONS})\.
+    | (?:[A-Za-z]\.){{2,}}                       # U.S., e.g.
+    | \d+(?:[.,:]\d+)+                           # 3.5, 1,000, 10:30
+    | {_CLITIC}
+    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’](?={_LETTER})))*
+    | \.{{2,}} | -{{2,}} | `` | ''
+    | \S
+    """,
+    re.VERBOSE,
+)
+
+_BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+_PLAIN = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"``": '"', "''": '"', "`": "'"}
+_STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
+
+
+def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """The words and punctuation of `text[start:end]`, with offsets into `text`."""
+    matches = _WORD.finditer(text, start, len(text) if end is None else end)
+    return [Span(match.group(), match.start(), match.end()) for match in matches]
+
+
+def is_punctuation(word: str) -> bool:
+    return not any(character.isalnum() for character in word)
+
+
+def plain_form(token: str) -> str:
+    """A treebank token as it is typed: real brackets, straight quotes and no backslash escapes."""
+    return _PLAIN.get(token) or re.sub(r"\\([/*])", r"\1", token).translate(_STRAIGHT)
+
+
+def treebank_form(word: Span, text: str) -> str:
+    """A word of `text` as a treebank writes it: brackets by name, and quotes that open or close."""
+    token = word.text.translate(_STRAIGHT)
+    if token in ('"', "'"):
+        before, after = text[max(word.start - 1, 0) : word.start], text[word.end : word.end + 1]
+        free = before.strip() in ("", "(", "[", '"', "'") or (before in "-—" and after.isalnum())
+        opens = word.text in "“‘" or (word.text not in "”’" and free and bool(after.strip()))
+        return ("`" if opens else "'") * (2 if token == '"' else 1)
+    return "--" if token == "—" else _BRACKETS.get(token, token)

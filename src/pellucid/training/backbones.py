@@ -1,0 +1,58 @@
+"""Pretrained Hugging Face models, by name or from a folder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.utils.hub import cached_file
+
+from pellucid.errors import InputError, SetupError
+from pellucid.training.devices import default_device
+
+
+@dataclass(frozen=True)
+class Backbone:
+    model: Any
+    tokenizer: Any
+    origin: str
+    """The pretrained model that these weights began as: `name@revision`, or a folder."""
+
+    def check_window(self, max_tokens: int) -> None:
+        positions = getattr(self.model.config, "max_position_embeddings", -1)
+        limit = min(positions, self.tokenizer.model_max_length)
+        if 0 < limit < max_tokens:
+            raise InputError(f"max_tokens is {max_tokens}, but {self.origin} reads {limit} tokens at most.")
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+
+def load_encoder(name: str | Path, origin: str | None = None) -> Backbone:
+    """Load an encoder from a folder or the hub. `name@revision` pins a hub model's version."""
+    return _load(AutoModel, str(name), origin)
+
+
+def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbone:
+    """Like `load_encoder`, for a sequence-to-sequence model with its language-model head."""
+    return _load(AutoModelForSeq2SeqLM, str(name), origin)
+
+
+def _load(loader: Any, name: str, origin: str | None) -> Backbone:
+    local = Path(name).is_dir()
+    source, _, revision = (name, "", "") if local else name.partition("@")
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(source, revision=revision or None)
+        model = loader.from_pretrained(source, revision=revision or None, dtype=torch.float32)
+    except (OSError, ValueError) as error:
+        raise SetupError(
+            f"Cannot load the model {name!r}. Give a folder, or the name of a model on huggingface.co; "
+            f"the first use of a name needs the network. {str(error).splitlines()[0]}"
+        ) from error
+    if origin is None and not local:
+        # The hub's cache keeps each version's files in a folder named after its commit.
+        config = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
+        origin = f"{source}@{Path(str(config)).parent.name}"
+    return Backbone(model.to(default_device()).eval(), tokenizer, origin or name)

@@ -1,0 +1,73 @@
+"""Batches of similar length, so that little time goes on padding."""
+
+import random
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from pellucid.display.progress import track
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Sorting the whole set would give every example the same batch mates in every epoch.
+BATCHES_SORTED_TOGETHER = 50
+
+
+def _cut(indices: list[int], size: int) -> list[list[int]]:
+    return [indices[start : start + size] for start in range(0, len(indices), size)]
+
+
+def shuffled_batches(lengths: Sequence[int], batch_size: int, generator: random.Random) -> list[list[int]]:
+    """One epoch: every index once, in random batches of similar length."""
+    indices = generator.sample(range(len(lengths)), len(lengths))
+    pools = _cut(indices, batch_size * BATCHES_SORTED_TOGETHER)
+    batches = [batch for pool in pools for batch in _cut(sorted(pool, key=lengths.__getitem__), batch_size)]
+    generator.shuffle(batches)
+    return batches
+
+
+def map_by_length(
+    function: Callable[[list[T]], Sequence[R]],
+    items: Sequence[T],
+    length: Callable[[T], int],
+    description: str,
+    batch_tokens: int = 2048,
+) -> list[R]:
+    """Run `function` without gradients on batches of at most `batch_tokens`; results keep the items' order."""
+    lengths = [length(item) for item in items]
+    batches: list[list[int]] = []
+    for index in sorted(range(len(items)), key=lambda index: -lengths[index]):
+        if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > batch_tokens:
+            batches.append([])
+        batches[-1].append(index)
+    results: dict[int, R] = {}
+    with torch.no_grad():
+        for batch in track(batches, description):
+            results.update(zip(batch, function([items[index] for index in batch]), strict=True))
+    return [results[index] for index in range(len(items))]
+
+
+def pad(rows: Sequence[Sequence[int]], value: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """Pad on the right. Returns the rows and a mask of their real positions, both [batch, longest]."""
+    longest = max(map(len, rows))
+    padded = [[*row, *[value] * (longest - len(row))] for row in rows]
+    lengths = torch.tensor([len(row) for row in rows], device=device)
+    mask = torch.arange(longest, device=device) < lengths[:, None]
+    return torch.tensor(padded, dtype=torch.long, device=device), mask
+
+
+def pooling_weights(groups: Sequence[Sequence[Sequence[int]]], tokens: int, device: torch.device) -> Tensor:
+    """Weights [batch, group, token] that average each group of token positions; zero for an empty group."""
+    weights = torch.zeros(len(groups), max(1, *map(len, groups)), tokens)
+    cells = [
+        (row, column, position)
+        for row, members in enumerate(groups)
+        for column, positions in enumerate(members)
+        for position in positions
+    ]
+    if cells:
+        weights[torch.tensor(cells).unbind(1)] = 1
+    return (weights / weights.sum(2, keepdim=True).clamp(min=1)).to(device)

@@ -1,0 +1,30 @@
+"""Settings of the training loop. Importing them does not import torch."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Count = Annotated[int, Field(ge=1)]
+Weight = Annotated[float, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Window = Annotated[int, Field(ge=4)]
+"""A number of tokens: room for the special ones and some text."""
+
+
+class Settings(BaseModel):
+    """A group of settings that cannot change and refuses unknown names."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class TrainingSettings(Settings):
+    epochs: Count
+    batch_size: Count
+    learning_rate: Positive
+    schedule: Literal["linear", "constant"] = "linear"
+    warmup: Share = 0.1
+    weight_decay: Weight = 0.0
+    max_gradient_norm: Positive = 1.0
+    evaluations: Count = 4
+    """How many times, evenly spread, the model is scored on the dev set."""
