@@ -1,0 +1,15 @@
+"""From settings to a parser."""
+
+from pathlib import Path
+
+from pellucid.parsing.chart import ChartParser
+from pellucid.parsing.parser import Parser
+from pellucid.parsing.settings import ParserSettings
+from pellucid.parsing.stanza_parser import StanzaParser
+
+
+def load_parser(settings: ParserSettings | None = None) -> Parser:
+    """The bundled chart parser, unless `settings` names another. One never stands in for the other."""
+    settings = settings or ParserSettings()
+    folder = None if settings.folder is None else Path(settings.folder)
+    return StanzaParser(folder) if settings.backend == "stanza" else ChartParser.load(folder)
