@@ -92,16 +92,11 @@ class KneserNey:
             ngrams = words
             for n, table in enumerate(self._tables, 1):
                 if n > 1:
-                    ngrams = [
-                        f"{ngrams[key // self._size]} {words[key % self._size]}"
-                        for key in table.keys.tolist()
-                    ]
+                    ngrams = [f"{ngrams[key // self._size]} {words[key % self._size]}" for key in table.keys.tolist()]
                 # The highest order has no backoff column.
                 line = "{:.8g}\t{}\t{:.8g}\n" if n < self.order else "{:.8g}\t{}\n"
                 file.write(f"\n\\{n}-grams:\n")
-                file.writelines(
-                    map(line.format, table.log_probabilities.tolist(), ngrams, table.log_backoffs.tolist())
-                )
+                file.writelines(map(line.format, table.log_probabilities.tolist(), ngrams, table.log_backoffs.tolist()))
             file.write("\n\\end\\\n")
 
 
@@ -125,9 +120,7 @@ def _count(text: Integers, size: int, order: int) -> list[_Counts]:
         growing = np.flatnonzero(text[ends] != _END)
         ends = ends[growing] + 1
         suffix_rows = rows[growing + 1]
-        keys, rows, occurrences = np.unique(
-            rows[growing] * size + text[ends], return_inverse=True, return_counts=True
-        )
+        keys, rows, occurrences = np.unique(rows[growing] * size + text[ends], return_inverse=True, return_counts=True)
         suffixes = np.empty_like(keys)
         suffixes[rows] = suffix_rows
         counts.append(_Counts(keys, suffixes, occurrences))

@@ -1,0 +1,68 @@
+"""A source, its sentences, a target, and the highlights between them."""
+
+import re
+from dataclasses import dataclass, field
+
+from pellucid.corpora.personachat import Turn, normalise
+from pellucid.errors import InputError
+from pellucid.text.spans import Span
+
+
+@dataclass(frozen=True)
+class FocusExample:
+    source: str
+    target: str
+    sentences: list[Span]
+    highlights: list[Span] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class HeldOutExample(FocusExample):
+    """An example that people highlighted. Each source was highlighted twice, for two targets."""
+
+    context: int
+    """Equal for the examples that share a source, which are not independent."""
+    sibling_highlights: list[Span]
+    """Those given for the other target."""
+    shares_dev_dialogue: bool
+
+
+def dialogue_example(turn: Turn, utterances: int) -> FocusExample:
+    """The persona and the last `utterances` of the history as one source. Older highlights are lost with it."""
+    lines = [
+        ("" if index else "persona: ", sentence, index in turn.persona_highlights)
+        for index, sentence in enumerate(turn.persona)
+    ]
+    for index in range(len(turn.history))[-utterances:]:
+        speaker = "you: " if (len(turn.history) - index) % 2 else "me: "
+        lines.append((speaker, turn.history[index], index in turn.history_highlights))
+    source, sentences, highlights = "", [], []
+    for prefix, line, highlighted in lines:
+        source += f" {prefix}" if source else prefix
+        start = len(source)
+        source += normalise(line)
+        sentences.append(Span.of(source, start, len(source)))
+        if highlighted:
+            highlights.append(sentences[-1])
+    return FocusExample(source, normalise(turn.response), sentences, highlights)
+
+
+def read_marks(marked: str) -> tuple[str, list[Span]]:
+    """Take the [[double brackets]] out of a text, and return it with the spans that they enclosed."""
+    text, highlights = "", []
+    for index, piece in enumerate(re.split(r"\[\[(.*?)\]\]", marked, flags=re.DOTALL)):
+        if "[[" in piece or "]]" in piece:
+            raise InputError(f"The marks [[ and ]] must come in pairs and not nest, unlike in {piece!r}.")
+        if index % 2:
+            if not piece.strip():
+                raise InputError("A highlight [[ ]] is empty.")
+            highlights.append(Span(piece, len(text), len(text) + len(piece)))
+        text += piece
+    return text, highlights
+
+
+def write_marks(text: str, highlights: list[Span]) -> str:
+    """The inverse of `read_marks`, for highlights that do not overlap."""
+    for span in sorted(highlights, key=lambda span: -span.start):
+        text = f"{text[: span.start]}[[{span.text}]]{text[span.end :]}"
+    return text

@@ -1,0 +1,21 @@
+"""What a classifier has to beat."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
+from pellucid.corpora.examples import LabelledText
+
+
+def majority_label(train: Sequence[LabelledText]) -> str:
+    return Counter(example.label for example in train).most_common(1)[0][0]
+
+
+def bag_of_words_labels(train: Sequence[LabelledText], texts: Sequence[str]) -> list[str]:
+    """Logistic regression on TF-IDF, at scikit-learn's defaults."""
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression())
+    model.fit([example.text for example in train], [example.label for example in train])
+    return [str(label) for label in model.predict(texts)]
