@@ -1,0 +1,96 @@
+# Snakemake owns the graph and decides what is stale; DVC versions what it makes. So each stage always calls
+# Snakemake, and its outputs persist. Stages are named after the preset (rcmd@cpu), so that dvc.lock keeps each
+# preset's results. docs/pipeline.md gives the reasons.
+stages:
+  corpora:
+    foreach: ["${preset}"]
+    do:
+      cmd: snakemake --cores 8 corpora
+      always_changed: true
+      deps: [data/catalogue.tsv]
+      outs:
+        - data/downloads/${item}: {persist: true}
+
+  selfexplain:
+    foreach: ["${preset}"]
+    do:
+      cmd: snakemake --cores 8 selfexplain
+      always_changed: true
+      deps: ["data/downloads/${item}", data/sample]
+      params: [preset, seed, data_seed, resamples, parser, selfexplain]
+      outs:
+        - results/${item}/selfexplain: {persist: true}
+        - reports/${item}/selfexplain.csv: {persist: true, cache: false}
+        - reports/${item}/selfexplain.run.json: {persist: true, cache: false}
+      metrics:
+        - reports/${item}/selfexplain.metrics.json: {persist: true, cache: false}
+      plots:
+        - reports/${item}/selfexplain.curves.csv:
+            {persist: true, cache: false, x: step, y: value, template: workflow/plots/curves.json}
+
+  rcmd:
+    foreach: ["${preset}"]
+    do:
+      cmd: snakemake --cores 8 rcmd
+      always_changed: true
+      deps: ["data/downloads/${item}", data/sample]
+      params: [preset, seed, data_seed, resamples, rcmd]
+      outs:
+        - results/${item}/rcmd: {persist: true}
+        - reports/${item}/rcmd.csv: {persist: true, cache: false}
+        - reports/${item}/rcmd.run.json: {persist: true, cache: false}
+      metrics:
+        - reports/${item}/rcmd.metrics.json: {persist: true, cache: false}
+      plots:
+        - reports/${item}/rcmd.curves.csv:
+            {persist: true, cache: false, x: step, y: value, template: workflow/plots/curves.json}
+
+  focus:
+    foreach: ["${preset}"]
+    do:
+      cmd: snakemake --cores 8 focus
+      always_changed: true
+      deps: ["data/downloads/${item}", data/sample]
+      params: [preset, seed, data_seed, resamples, focus]
+      outs:
+        - results/${item}/focus: {persist: true}
+        - reports/${item}/focus.csv: {persist: true, cache: false}
+        - reports/${item}/focus.run.json: {persist: true, cache: false}
+      metrics:
+        - reports/${item}/focus.metrics.json: {persist: true, cache: false}
+      plots:
+        - reports/${item}/focus.curves.csv:
+            {persist: true, cache: false, x: step, y: value, template: workflow/plots/curves.json}
+
+  aoa:
+    foreach: ["${preset}"]
+    do:
+      cmd: snakemake --cores 8 aoa
+      always_changed: true
+      deps: ["data/downloads/${item}", data/sample]
+      params: [preset, seed, data_seed, resamples, parser, aoa]
+      outs:
+        - results/${item}/aoa: {persist: true}
+        - reports/${item}/aoa.csv: {persist: true, cache: false}
+        - reports/${item}/aoa.run.json: {persist: true, cache: false}
+      metrics:
+        - reports/${item}/aoa.metrics.json: {persist: true, cache: false}
+      plots:
+        - reports/${item}/aoa.curves.csv:
+            {persist: true, cache: false, x: step, y: value, template: workflow/plots/curves.json}
+
+  report:
+    foreach: ["${preset}"]
+    do:
+      cmd:
+        - snakemake --cores 8 report
+        - python -m pellucid.pipeline.versioning
+      always_changed: true
+      deps:
+        - results/${item}/selfexplain
+        - results/${item}/rcmd
+        - results/${item}/focus
+        - results/${item}/aoa
+      outs:
+        - results/${item}/report: {persist: true}
+        - reports/${item}/index.html: {persist: true, cache: false}

@@ -1,0 +1,172 @@
+# Every value that changes a result. Edit one, then run `dvc repro` or `snakemake --cores 8`: only what it
+# touches runs again. Any value can be one for all presets, or {sample: ..., cpu: ..., paper: ...}.
+
+# sample: bundled data, minutes. cpu: the real benchmarks with small models. paper: needs a GPU.
+preset: cpu
+# Initial weights, dropout and batch order. Change it to see how much of a difference is luck.
+seed: 13
+# Subsets, built questions and the bootstrap. Keep it fixed, so that runs are scored on the same items.
+data_seed: 1
+# Bootstrap resamples behind each interval. More steady its last digit.
+resamples: 1000
+# Threads for each model job; null is a quarter of the machine's cores. Torch's low bits vary with it, so
+# give a number to repeat a run on another machine. Changing it reruns nothing.
+threads: null
+
+# Finds SelfExplain's phrases, and tags the books that the reader's questions come from.
+parser:
+  # chart is small, fast and bundled. stanza downloads its English models on first use.
+  backend: {sample: chart, cpu: chart, paper: stanza}
+  # A retrained chart parser, or a folder of Stanza models. null is the backend's standard model.
+  folder: null
+
+selfexplain:
+  # sample_reviews, sst2 (whole sentences) or sst2_glue (ten times the rows, as it trains on phrases too).
+  datasets: {sample: [sample_reviews], cpu: [sst2], paper: [sst2_glue]}
+  # A seeded subset of the training texts, to save time. null is all, here and in every other size.
+  train_size: null
+  # A Hugging Face name, name@revision, or a folder; the same goes for every backbone.
+  backbone:
+    sample: sentence-transformers/all-MiniLM-L6-v2
+    cpu: sentence-transformers/all-MiniLM-L6-v2
+    paper: FacebookAI/roberta-base
+  concepts:
+    max_words: 5  # The authors' limit. Longer phrases make the store larger and each refresh slower.
+    vectors: output  # output: the encoder's last layer. input: its embeddings, which refresh far faster.
+  model:
+    max_tokens: 96  # The window. SST's longest sentence fits.
+    max_phrase_words: 5  # The longest phrase that the local layer scores. Long ones explain little.
+    neighbours: 5  # K, the concepts retrieved. The paper uses 5 or 10.
+    alpha: 0.1  # Weight of the global layer's loss. The paper tries 0.01, 0.1, 0.5 and 1.
+    beta: 0.1  # Weight of the local layer's loss, from the same four.
+    refresh_steps: {sample: 40, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
+    dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.
+  # Every `training` and `fine_tuning` group has these keys.
+  training:
+    epochs: {sample: 4, cpu: 3, paper: 5}  # Raise it while the best dev score is the last one.
+    batch_size: {sample: 16, cpu: 32, paper: 16}  # Lower it if memory runs out.
+    learning_rate: {sample: 1.0e-4, cpu: 1.0e-4, paper: 2.0e-5}  # AdamW's peak. Larger models need less.
+    schedule: linear  # linear falls to zero by the last step; constant stays at the peak.
+    warmup: 0.1  # The share of steps spent rising to the peak. It protects pretrained weights.
+    weight_decay: 0.01  # Raise it against overfitting.
+    max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
+    evaluations: {sample: 4, cpu: 9, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
+
+rcmd:
+  # sample_triplets, or nli: about 10,000 triplets from four public inference sets.
+  triplets: {sample: sample_triplets, cpu: nli, paper: nli}
+  # sample_similarity or stsb. The first one's dev pairs choose the checkpoint.
+  datasets: {sample: [sample_similarity], cpu: [stsb], paper: [stsb]}
+  train_size: null  # A seeded subset of the triplets.
+  backbone:
+    sample: sentence-transformers/all-MiniLM-L6-v2
+    cpu: sentence-transformers/all-MiniLM-L6-v2
+    paper: google-bert/bert-base-uncased
+  model:
+    max_tokens: 128  # The window when scoring. STS sentences fit.
+    head: {sample: false, cpu: false, paper: true}  # The paper's linear layer. A sentence encoder needs none.
+  temperature: 0.05  # InfoNCE's, as in the paper. Lower weighs the hardest negatives more.
+  train_tokens: 32  # The window when training, as in the paper. Memory grows with its square.
+  training:
+    epochs: {sample: 2, cpu: 1, paper: 3}
+    batch_size: {sample: 32, cpu: 64, paper: 128}  # Batch mates are the negatives, so larger is harder.
+    learning_rate: 5.0e-5
+    schedule: linear
+    warmup: 0.1
+    weight_decay: 0.0
+    max_gradient_norm: 1.0
+    evaluations: {sample: 4, cpu: 5, paper: 12}
+
+focus:
+  # sample_dialogues or personachat.
+  datasets: {sample: [sample_dialogues], cpu: [personachat], paper: [personachat]}
+  # How much history follows the persona in the source. Highlights on older utterances are lost.
+  utterances: {sample: 1, cpu: 3, paper: 3}
+  train_size: {sample: null, cpu: 3200, paper: null}  # Turns to fine-tune on, of PersonaChat's 15,117.
+  highlight_size: {sample: 160, cpu: 1200, paper: null}  # Of those, the turns that train the vectors.
+  dev_contexts: {sample: null, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
+  test_contexts: {sample: null, cpu: 700, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
+  backbone:
+    sample: google/flan-t5-small
+    cpu: google/flan-t5-small
+    paper: facebook/blenderbot-400M-distill
+  model:
+    max_source_tokens: 128  # The source's window, which is all that Blenderbot has. The end is cut.
+    max_target_tokens: 48  # The longest response that is scored or generated.
+  fine_tuning:
+    epochs: {sample: 1, cpu: 1, paper: 3}
+    batch_size: {sample: 8, cpu: 16, paper: 16}
+    learning_rate: {sample: 5.0e-4, cpu: 5.0e-4, paper: 1.0e-5}  # T5 takes far more than Blenderbot.
+    schedule: linear
+    warmup: 0.1
+    weight_decay: 0.0
+    max_gradient_norm: 1.0
+    evaluations: {sample: 2, cpu: 3, paper: 9}
+  # A source's top sentences by leave-one-out become its highlights. These are the authors' values.
+  highlights:
+    share: 0.25  # Of the source's sentences, rounded, and at least one.
+    max_sentences: 4  # The limit for long sources.
+  training:
+    epochs: {sample: 2, cpu: 2, paper: 3}
+    batch_size: {sample: 8, cpu: 16, paper: 16}
+    learning_rate: 1.0e-2  # Only a few thousand numbers learn, so it can be high.
+    schedule: linear
+    warmup: 0.0
+    weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.
+    max_gradient_norm: 1.0
+    evaluations: {sample: 2, cpu: 6, paper: 9}
+
+aoa:
+  # sample_stories, or cbt_rebuilt: 29 Gutenberg books to train on, and CBT's ten held-out books.
+  books: {sample: sample_stories, cpu: cbt_rebuilt, paper: cbt_rebuilt}
+  # What is blanked: common_nouns, named_entities, or both. Each gets a reader of its own.
+  word_types: [common_nouns]
+  questions:
+    context_sentences: 20  # CBT's. Training time grows with it.
+    candidates: 10  # CBT's, the answer included. More make the task harder.
+  train_size: null  # A seeded subset of the questions that the books allow.
+  dev_size: 2000  # CBT's size. These choose the checkpoint and tune MIRA.
+  test_size: 2500  # CBT's size.
+  model:
+    embedding_size: {sample: 32, cpu: 128, paper: 384}  # On a CPU, more questions beat a larger reader.
+    hidden_size: {sample: 32, cpu: 96, paper: 256}  # Of each GRU direction. It decides the training time.
+    dropout: 0.1  # On the embeddings, as in the paper.
+    embedding_l2: {sample: 0.0, cpu: 0.0, paper: 1.0e-4}  # It guards against overfitting over many epochs.
+    min_count: {sample: 2, cpu: 3, paper: 2}  # Rarer words are unknown. Above 1, the reader learns to use them.
+    unknown_slots: 100  # More than any one question's distinct unknown words.
+  training:
+    epochs: {sample: 6, cpu: 1, paper: 5}
+    batch_size: 32
+    learning_rate: {sample: 5.0e-3, cpu: 3.0e-3, paper: 1.0e-3}
+    schedule: {sample: linear, cpu: linear, paper: constant}
+    warmup: 0.0
+    weight_decay: 0.0
+    max_gradient_norm: 5.0
+    evaluations: {sample: 6, cpu: 4, paper: 10}
+  language_models:
+    order: {sample: 5, cpu: 8, paper: 8}  # The paper's is 8. A plain install of kenlm reads up to 6.
+    estimator: auto  # lmplz, builtin, or auto, which says so when lmplz is missing. Both give the same model.
+  word_classes:
+    classes: {sample: 50, cpu: 1000, paper: 1000}  # The paper's is 1,000. Keep it far below the vocabulary.
+    passes: 10  # Of exchange clustering, at most. Later passes move few words.
+  n_best: 5  # Candidates that are re-ranked, as in the paper.
+  mira:
+    epochs: 30  # Passes over the dev lists. The best one's averaged weights are kept.
+    max_step: 0.01  # MIRA's C. Lower is steadier, and needs more epochs.
+
+# Only for the optional chart_parser target. These values made the weights that ship.
+chart_parser:
+  backbone: sentence-transformers/all-MiniLM-L6-v2  # BERT-like. It stays frozen.
+  model:
+    layers: [2, 4]  # The encoder stops at the highest, so low layers parse faster.
+    hidden_size: 128  # The weights' size grows with its square.
+    dropout: 0.2  # The treebanks are small, so it overfits without.
+  training:
+    epochs: 12
+    batch_size: 32
+    learning_rate: 3.0e-3
+    schedule: linear
+    warmup: 0.05
+    weight_decay: 0.01
+    max_gradient_norm: 5.0
+    evaluations: 6

@@ -1,0 +1,1 @@
+"""What the Snakemake workflow calls: parameters, steps, result tables, the report and MLflow."""

@@ -1,0 +1,29 @@
+"""The data sets that params.yaml can name, and the files of each."""
+
+from typing import Literal
+
+ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue"]
+TripletDataset = Literal["sample_triplets", "nli"]
+SimilarityDataset = Literal["sample_similarity", "stsb"]
+DialogueDataset = Literal["sample_dialogues", "personachat"]
+BookDataset = Literal["sample_stories", "cbt_rebuilt"]
+
+BUNDLED = {
+    "sample_reviews": "reviews",
+    "sample_triplets": "triplets",
+    "sample_similarity": "similarity",
+    "sample_dialogues": "dialogues",
+    "sample_stories": "stories",
+}
+"""Each one's folder in data/sample."""
+
+DOWNLOADED = {
+    "sst2": ["sst"],
+    "sst2_glue": ["sst2_glue", "sst"],
+    "nli": ["snli", "cad_snli", "nli_wiki", "xnli"],
+    "stsb": ["stsb"],
+    "personachat": ["personachat", "personachat_highlight"],
+    "cbt_rebuilt": ["gutenberg", "cbt"],
+    "treebanks": ["masc", "gum"],
+}
+"""Each one's corpora in the catalogue."""

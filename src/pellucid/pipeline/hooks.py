@@ -1,0 +1,109 @@
+"""What the Snakefile does before and after its jobs."""
+
+import fcntl
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from snakemake.logging import logger
+from snakemake.settings.enums import RerunTrigger
+
+from pellucid.errors import PellucidError, SetupError
+from pellucid.files import PARTIAL
+from pellucid.pipeline.params import load_params
+from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
+from pellucid.pipeline.provenance import altered_reports, keep_provenance_beside_results, require_provenance
+from pellucid.pipeline.versioning import commit_stages
+
+LOCK = Path(".snakemake/pellucid.lock")
+STAGES = {
+    "corpora": ["corpora"],
+    **{paper: ["corpora", paper] for paper in PAPERS},
+    "report": ["corpora", *PAPERS, "report"],
+}
+"""The stages of dvc.yaml that each of Snakemake's targets completes."""
+DURATIONS = {
+    "sample": "bundled data, about 6 minutes on two cores",
+    "cpu": "the real benchmarks, about an hour on two cores",
+    "paper": "the papers' backbones and settings, which need a GPU and many hours",
+}
+
+
+@contextmanager
+def _without_traceback() -> Iterator[None]:
+    try:
+        yield
+    except PellucidError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        raise SystemExit(2) from None
+
+
+def prepare(workflow: Any) -> Plan:
+    """Check the params and the existing results, before any job and in a dry run too."""
+    with _without_traceback():
+        plan = Plan(workflow.config)
+        plan.corpora(plan.datasets())
+        keep_provenance_beside_results()
+        require_provenance(Path(plan.results))
+        if (dag := workflow.dag_settings) is not None:
+            # Forcing a file also makes it a target, so a run of one paper leaves the others' files alone.
+            whole = not dag.targets or "report" in dag.targets
+            altered = altered_reports(Path(plan.results))
+            dag.forcerun = {
+                *dag.forcerun,
+                *(p for p in altered if whole or Path(p).name.split(".")[0] in dag.targets),
+            }
+    resources = workflow.resource_settings
+    if resources.cores and resources.nodes is None:  # Only a cluster has nodes
+        workflow.register_resource("_cores", plan.usable_cores(resources.cores))
+    return plan
+
+
+def start(workflow: Any, plan: Plan) -> None:
+    with _without_traceback():
+        _lock()
+        if any(job.name == "aoa_language_models" for job in workflow.dag.needrun_jobs()):
+            from pellucid.aoa.ngrams.kenlm_models import check_order
+
+            check_order(plan.params.aoa.language_models.order)
+    for folder in (plan.results, plan.reports, plan.downloads):
+        for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
+            shutil.rmtree(leftover, ignore_errors=True)
+    logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
+
+
+def finish(workflow: Any, plan: Plan) -> None:
+    """Record the finished stages in dvc.lock, if they are sure to be what params.yaml now describes."""
+    finished = {stage for job in workflow.dag.jobs for stage in STAGES.get(job.name, ())}
+    if "report" in finished:
+        logger.warning(f"The report is in {plan.reports}/index.html. `make ui` compares the runs in MLflow.")
+    stages = [f"{stage}@{plan.preset}" for stage in STAGES["report"] if stage in finished]
+    if not stages or "DVC_STAGE" in os.environ or not Path(".dvc").is_dir():
+        return
+    try:
+        as_declared = load_params(PARAMS) == plan.params
+    except PellucidError:
+        as_declared = False
+    checked_everything = (
+        set(workflow.dag_settings.rerun_triggers) == set(RerunTrigger.all())
+        and not workflow.dag_settings.allowed_rules
+        and not workflow.touch
+    )
+    if not as_declared:
+        logger.warning("dvc.lock is unchanged, because this run's settings are not those of params.yaml.")
+    elif not checked_everything:
+        logger.warning("dvc.lock is unchanged, because this run's flags may have left old results in place.")
+    elif complaint := commit_stages(stages):
+        logger.warning(f"The results are complete, but DVC did not record them: {complaint}")
+
+
+def _lock() -> None:
+    """Held until the process ends. The kernel releases it after a kill, which Snakemake's own lock is not."""
+    try:
+        fcntl.flock(os.open(LOCK, os.O_CREAT | os.O_RDWR, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise SetupError("Another run is working in this folder. Wait for it, or use a second checkout.") from None

@@ -1,0 +1,102 @@
+"""Runs one step for one rule: `python -m pellucid.pipeline.job STEP FILES`, both JSON from `Plan.step`."""
+
+import inspect
+import json
+import logging
+import os
+import sys
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic import validate_call
+
+from pellucid.errors import InputError, PellucidError
+from pellucid.files import MANIFEST, atomic, sha256, write_json
+from pellucid.pipeline import machine
+from pellucid.pipeline.outcome import Outcome
+from pellucid.pipeline.records import Cost, JobRecord
+
+Files = Mapping[str, str | list[str]]
+
+logger = logging.getLogger("pellucid")
+
+
+def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
+    """Call the step with typed arguments. Its outputs take their real names only once it has succeeded."""
+    started, clock = datetime.now(UTC), time.monotonic()
+    commit, changed = machine.git_state()
+    outputs = dict(files["outputs"])
+    record = outputs.pop("record", None)
+    for path, expected in step["data"].items():
+        if sha256(Path(path)) != expected:
+            raise InputError(f"{path} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it.")
+
+    run = import_module(step["module"]).run
+    accepted = inspect.signature(run).parameters
+    arguments = {key.rpartition(".")[2]: value for key, value in step["settings"].items()} | step["constants"]
+    arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
+    with ExitStack() as staging:
+        arguments |= _each(files["inputs"], _location)
+        arguments |= _each(outputs, lambda path: staging.enter_context(atomic(_location(path))))
+        outcome = validate_call(run)(**arguments) or Outcome()
+
+    seconds = round(time.monotonic() - clock, 1)
+    logger.info("done in %.0f s", seconds)
+    if record is not None:
+        threads = int(os.environ.get("OMP_NUM_THREADS", machine.cores()))
+        hardware, memory = machine.describe_hardware(), machine.peak_memory_mb()
+        cost = Cost(started.isoformat(timespec="seconds"), seconds, memory, threads, hardware, commit, changed)
+        hashes = {path: sha256(Path(path)) for path in _paths(outputs)}
+        inputs = _paths(files["inputs"])
+        with atomic(Path(record)) as staged:
+            write_json(
+                staged,
+                JobRecord(_name(record), step["settings"], step["code"], step["data"], inputs, hashes, outcome, cost),
+            )
+
+
+def _location(path: str) -> Path:
+    """Rules name a saved model by its manifest, since Snakemake cannot checksum a folder. Steps get the folder."""
+    return Path(path).parent if Path(path).name == MANIFEST else Path(path)
+
+
+def _each(files: Files, change: Callable[[str], Path]) -> dict[str, Path | list[Path]]:
+    return {
+        name: change(paths) if isinstance(paths, str) else [change(path) for path in paths]
+        for name, paths in files.items()
+    }
+
+
+def _paths(files: Files) -> list[str]:
+    return [path for paths in files.values() for path in ([paths] if isinstance(paths, str) else paths)]
+
+
+def _name(record: str) -> str:
+    """`sst2/train`, from results/cpu/selfexplain/jobs/sst2/train.json."""
+    return record.partition("/jobs/")[2].removesuffix(".json")
+
+
+def main() -> None:
+    step, files = map(json.loads, sys.argv[1:])
+    os.environ |= {"PELLUCID_PROGRESS": "lines", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    label = " ".join([step["module"].partition(".steps.")[2], *files["wildcards"].values()])
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        run_job(step, files)
+    except PellucidError as error:
+        logger.error("Error: %s", error)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

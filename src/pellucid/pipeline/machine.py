@@ -1,0 +1,51 @@
+"""What this machine has, and which commit it runs."""
+
+import platform
+import re
+import resource
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+from joblib import cpu_count
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container are fewer than it can see."""
+    return int(cpu_count())
+
+
+def memory_gb() -> float:
+    limit = Path("/sys/fs/cgroup/memory.max")
+    allowed = limit.read_text().strip() if limit.is_file() else ""
+    total: int = psutil.virtual_memory().total
+    return min(total, int(allowed) if allowed.isdigit() else total) / 2**30
+
+
+def peak_memory_mb() -> int:
+    """Of this process or its largest child."""
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return peak // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def describe_hardware() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.is_file() else None
+    description = f"{model[1] if model else platform.machine()}, {cores()} cores, {memory_gb():.0f} GB"
+    torch = sys.modules.get("torch")
+    on_gpu = torch is not None and torch.cuda.is_initialized()
+    return f"{description}, {torch.cuda.get_device_name()}" if torch and on_gpu else description
+
+
+def git_state() -> tuple[str | None, bool]:
+    """The commit, if there is one, and whether the code or the params differ from it."""
+    changes = _git("--no-optional-locks", "status", "--porcelain", "--", "src", "workflow", "Snakefile", "params.yaml")
+    return _git("rev-parse", "HEAD"), bool(changes)
+
+
+def _git(*arguments: str) -> str | None:
+    try:
+        return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout.strip()
+    except (OSError, subprocess.CalledProcessError):
+        return None

@@ -1,0 +1,52 @@
+"""What steps are given and what they report."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from pellucid.errors import InputError
+from pellucid.training.history import History
+
+
+class Splits(NamedTuple):
+    """A file for each split, so that a training step need never be given the test data."""
+
+    train: Path
+    dev: Path
+    test: Path
+
+
+@dataclass(frozen=True)
+class Score:
+    """One row of a result table. `low` and `high` bound a 95% bootstrap interval, where one makes sense."""
+
+    dataset: str
+    system: str
+    metric: str
+    value: float
+    low: float | None
+    high: float | None
+    n: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a step has to report, besides the files that it wrote."""
+
+    scores: list[Score] = field(default_factory=list)
+    history: History | None = None
+    models: dict[str, str] = field(default_factory=dict)
+    """The pretrained models that it used, as `name@revision`, by role."""
+    notes: dict[str, int | str] = field(default_factory=dict)
+
+
+def matching(files: list[Path], pattern: str) -> list[Path]:
+    """Those of a rule's inputs whose path ends in `pattern`."""
+    if found := sorted(path for path in files if path.match(pattern)):
+        return found
+    raise InputError(f"The data set has no file {pattern}.")
+
+
+def only(files: list[Path], pattern: str) -> Path:
+    (path,) = matching(files, pattern)
+    return path

@@ -1,0 +1,109 @@
+"""What params.yaml may hold, once its values are chosen for one preset. That file explains each key."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, Field
+
+from pellucid.aoa.settings import (
+    LanguageModelSettings,
+    MiraSettings,
+    QuestionSettings,
+    ReaderSettings,
+    WordClassSettings,
+    WordType,
+)
+from pellucid.focus.settings import FocusSettings, HighlightSettings
+from pellucid.parsing.settings import ChartSettings, ParserSettings
+from pellucid.pipeline.datasets import (
+    BookDataset,
+    ClassificationDataset,
+    DialogueDataset,
+    SimilarityDataset,
+    TripletDataset,
+)
+from pellucid.rcmd.settings import RCMDSettings
+from pellucid.selfexplain.settings import ConceptSettings, SelfExplainSettings
+from pellucid.training.settings import Count, Positive, Settings, TrainingSettings, Window
+
+T = TypeVar("T")
+
+
+def _distinct(choices: list[Any]) -> list[Any]:
+    if len(set(choices)) < len(choices):
+        raise ValueError("it should name each choice once")
+    return choices
+
+
+Preset = Literal["sample", "cpu", "paper"]
+Choices = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
+ModelName = Annotated[str, Field(min_length=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+
+
+class SelfExplainParams(Settings):
+    datasets: Choices[ClassificationDataset]
+    train_size: Count | None
+    backbone: ModelName
+    concepts: ConceptSettings
+    model: SelfExplainSettings
+    training: TrainingSettings
+
+
+class RCMDParams(Settings):
+    triplets: TripletDataset
+    datasets: Choices[SimilarityDataset]
+    train_size: Count | None
+    backbone: ModelName
+    model: RCMDSettings
+    temperature: Positive
+    train_tokens: Window
+    training: TrainingSettings
+
+
+class FocusParams(Settings):
+    datasets: Choices[DialogueDataset]
+    utterances: Count
+    train_size: Count | None
+    highlight_size: Count | None
+    dev_contexts: Count | None
+    test_contexts: Count | None
+    backbone: ModelName
+    model: FocusSettings
+    fine_tuning: TrainingSettings
+    highlights: HighlightSettings
+    training: TrainingSettings
+
+
+class AoAParams(Settings):
+    books: BookDataset
+    word_types: Choices[WordType]
+    questions: QuestionSettings
+    train_size: Count | None
+    dev_size: Count | None
+    test_size: Count | None
+    model: ReaderSettings
+    training: TrainingSettings
+    language_models: LanguageModelSettings
+    word_classes: WordClassSettings
+    n_best: Count
+    mira: MiraSettings
+
+
+class ChartParserParams(Settings):
+    backbone: ModelName
+    model: ChartSettings
+    training: TrainingSettings
+
+
+class Params(Settings):
+    preset: Preset
+    seed: Seed
+    data_seed: Seed
+    resamples: Annotated[int, Field(ge=100)]
+    threads: Count | None
+    parser: ParserSettings
+    selfexplain: SelfExplainParams
+    rcmd: RCMDParams
+    focus: FocusParams
+    aoa: AoAParams
+    chart_parser: ChartParserParams

@@ -1,0 +1,1 @@
+"""The steps of workflow/rules/aoa.smk."""

@@ -1,0 +1,24 @@
+"""Explain a few of the sample's reviews, for the report."""
+
+from pathlib import Path
+
+from pellucid.corpora.examples import LabelledText, seeded_subset
+from pellucid.corpora.tables import read_table
+from pellucid.files import write_jsonl
+from pellucid.pipeline.outcome import only
+from pellucid.selfexplain.api import SelfExplainClassifier
+from pellucid.selfexplain.concepts import ConceptStore
+from pellucid.selfexplain.phrases import ParsedExample
+
+SHOWN = 4
+
+
+def run(*, classifier: Path, files: list[Path], data_seed: int, examples: Path) -> None:
+    model = SelfExplainClassifier.load(classifier)
+    # Concepts quote training sentences, and a report must not quote a corpus. These come from the sample.
+    train = read_table(only(files, "train.tsv"), LabelledText)
+    parses = model.parser.parse([row.text for row in train])
+    parsed = [ParsedExample(parse, row.label) for parse, row in zip(parses, train, strict=True)]
+    model.store = ConceptStore.build(parsed, model.backbone, model.store.settings)
+    shown = seeded_subset(read_table(only(files, "test.tsv"), LabelledText), SHOWN, data_seed)
+    write_jsonl(examples, model.classify_many([row.text for row in shown]))

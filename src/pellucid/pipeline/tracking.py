@@ -1,0 +1,73 @@
+"""MLflow: an experiment for each paper, and a run for each system.
+
+Jobs write JSON, and only this module writes to the store, under a lock: a new SQLite store fails under parallel
+writers. No artifacts are logged, as their paths are absolute and would break when the checkout moves.
+"""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from pellucid.errors import SetupError
+from pellucid.pipeline.runs import Run
+
+STORE = Path("mlflow/mlflow.db")
+KEY = "pellucid.key"
+_DEFAULTS = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",  # MLflow's own default waits minutes for a server that is down
+}
+
+
+def tracking_uri() -> str:
+    return os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{STORE.resolve()}"
+
+
+def log_runs(runs: Sequence[Run]) -> int:
+    """Add the runs that the store lacks, and return how many those were."""
+    os.environ |= _DEFAULTS | dict(os.environ)
+    from mlflow import MlflowClient  # Reads the settings above as it loads
+    from mlflow.exceptions import MlflowException
+
+    STORE.parent.mkdir(exist_ok=True)
+    try:
+        with FileLock(STORE.with_suffix(".lock")):
+            client = MlflowClient(tracking_uri())
+            return sum(_log_run(client, run) for run in runs)
+    except MlflowException as error:
+        raise SetupError(
+            f"MLflow did not take the runs: {error}\nThe results are safe. Check MLFLOW_TRACKING_URI, or unset it "
+            f"to use {STORE}, and run the same command again."
+        ) from error
+
+
+def _log_run(client: Any, run: Run) -> bool:
+    from mlflow.entities import Metric, Param, ViewType
+
+    experiment = client.get_experiment_by_name(run.paper)
+    experiment_id = experiment.experiment_id if experiment else client.create_experiment(run.paper)
+    # Deleted runs count, so that they stay deleted.
+    same = client.search_runs([experiment_id], f"tags.`{KEY}` = '{run.key}'", ViewType.ALL)
+    if any(earlier.info.status == "FINISHED" for earlier in same):
+        return False
+    for cut_short in same:
+        if cut_short.info.lifecycle_stage == "active":
+            client.delete_run(cut_short.info.run_id)
+
+    job = run.last_job
+    ended = int(1000 * (datetime.fromisoformat(job.started).timestamp() + job.seconds))
+    tags = {KEY: run.key, "hardware": job.hardware, "uncommitted_changes": str(job.uncommitted_changes)}
+    if job.commit:
+        tags["mlflow.source.git.commit"] = job.commit
+    name = f"{run.system} ({run.params['preset']})"
+    run_id = client.create_run(experiment_id, ended - int(1000 * run.seconds), tags, name).info.run_id
+    metrics = [Metric(metric, value, ended, 0) for metric, value in run.metrics.items()]
+    metrics += [Metric(curve, value, ended, step) for curve, points in run.curves.items() for step, value in points]
+    client.log_batch(run_id, metrics, [Param(key, value) for key, value in run.params.items()])
+    client.set_terminated(run_id, end_time=ended)
+    return True

@@ -1,0 +1,33 @@
+"""`make ui`: bring the store up to date with the results on disk, then serve MLflow's pages on loopback."""
+
+import os
+import sys
+from pathlib import Path
+
+from pellucid.errors import PellucidError
+from pellucid.files import read_jsonl
+from pellucid.pipeline.runs import Run
+from pellucid.pipeline.tracking import log_runs, tracking_uri
+
+
+def main() -> None:
+    """Arguments, such as `--port 5001`, go to `mlflow ui`."""
+    try:
+        # A clone that has only run `dvc pull` has results and no store.
+        runs = [run for path in sorted(Path().glob("results/*/*/runs.jsonl")) for run in read_jsonl(path, Run)]
+        added = log_runs(runs)
+    except PellucidError as error:
+        sys.exit(f"Error: {error}")
+    print(f"The results on disk hold {len(runs)} runs, {added} of them new to MLflow.", flush=True)
+    uri = tracking_uri()
+    if uri.startswith(("http:", "https:", "databricks")):
+        print("Open the server that MLFLOW_TRACKING_URI names.")
+        return
+    # One worker and no job runners: MLflow's defaults start a dozen processes for a single reader.
+    os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
+    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", *sys.argv[1:]]
+    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])
+
+
+if __name__ == "__main__":
+    main()
