@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pellucid.aoa.mira import mira_step, tune_mira
+from pellucid.aoa.mira import INITIAL_LENGTH, mira_step, tune_mira
 from pellucid.errors import InputError
 
 READER_ONLY = np.array([1.0, 0.0, 0.0, 0.0])
@@ -46,7 +46,7 @@ def test_the_weights_are_averaged_over_the_steps():
     # Two equal lists, already standardised: two clipped steps of 0.01 * 2, which average to 1.5 steps.
     features, correct = np.array([[[1.0], [-1.0]]] * 2), np.array([[True, False]] * 2)
     weights = tune(features, correct, np.ones_like(correct), initial=np.zeros(1), epochs=1)
-    assert weights == pytest.approx([0.03])
+    assert weights == pytest.approx([0.03 / INITIAL_LENGTH])
 
 
 def test_tuned_weights_come_close_to_the_ideal_ones_on_new_questions():

@@ -11,6 +11,8 @@ from pellucid.errors import InputError
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
+INITIAL_LENGTH = 0.1
+
 
 def tune_mira(
     features: NDArray[np.floating],
@@ -40,8 +42,9 @@ def tune_mira(
         return start
     correct, valid = correct[contested], valid[contested]
     standardised, scales = _standardise(features[contested].astype(np.float64), valid)
-    # Weights of length one make the margin of 1 about as wide as the spread of the scores in a list.
-    units = scales / (np.linalg.norm(start * scales) or 1.0)
+    # Start with scores far closer together than the gain of 1. Otherwise, wherever the initial weights are
+    # confidently wrong, hope and fear are the same candidate and nothing is learned.
+    units = INITIAL_LENGTH * scales / (np.linalg.norm(start * scales) or 1.0)
     lists = [
         (rows[keep], gains[keep])
         for rows, gains, keep in zip(standardised, correct.astype(np.float64), valid, strict=True)
