@@ -16,7 +16,7 @@ from pellucid.errors import PellucidError, SetupError
 from pellucid.files import PARTIAL
 from pellucid.pipeline.params import load_params
 from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
-from pellucid.pipeline.provenance import altered_reports, keep_provenance_beside_results, require_provenance
+from pellucid.pipeline.provenance import keep_provenance_beside_results, require_provenance
 from pellucid.pipeline.versioning import commit_stages
 
 LOCK = Path(".snakemake/pellucid.lock")
@@ -49,14 +49,6 @@ def prepare(workflow: Any) -> Plan:
         plan.corpora(plan.datasets())
         keep_provenance_beside_results()
         require_provenance(Path(plan.results))
-        if (dag := workflow.dag_settings) is not None:
-            # Forcing a file also makes it a target, so a run of one paper leaves the others' files alone.
-            whole = not dag.targets or "report" in dag.targets
-            altered = altered_reports(Path(plan.results))
-            dag.forcerun = {
-                *dag.forcerun,
-                *(p for p in altered if whole or Path(p).name.split(".")[0] in dag.targets),
-            }
     resources = workflow.resource_settings
     if resources.cores and resources.nodes is None:  # Only a cluster has nodes
         workflow.register_resource("_cores", plan.usable_cores(resources.cores))

@@ -3,10 +3,11 @@
 Snakemake notes the params and input checksums behind every file, in `.snakemake/metadata`. Without those notes it
 takes any existing file for up to date. If they were one shared folder, restoring one paper or preset with DVC
 would overwrite the notes on all the others. Snakemake has no setting for this, so its version is pinned and the
-scenarios in tests/workflow guard the two private names used here.
+scenarios in tests/workflow guard the private names used here.
 """
 
 from base64 import urlsafe_b64encode
+from collections.abc import Iterable
 from pathlib import Path
 
 import snakemake.workflow
@@ -37,6 +38,11 @@ class _PersistenceBesideResults(FilePersistence):  # type: ignore[misc]
         beside = provenance_path(id) if subject == self._metadata_path else None
         return str(beside or super()._record_path(subject, id))
 
+    def _filter_incomplete_keys(self, keys: Iterable[str]) -> set[str]:
+        # Snakemake never looks into an output. Calling one incomplete has it written again.
+        outputs = list(keys)
+        return {*super()._filter_incomplete_keys(outputs), *filter(_is_altered_report, outputs)}
+
 
 def keep_provenance_beside_results() -> None:
     snakemake.workflow.FilePersistence = _PersistenceBesideResults
@@ -55,12 +61,10 @@ def require_provenance(results: Path) -> None:
             )
 
 
-def altered_reports(results: Path) -> set[str]:
-    """Files under reports/ that are not what the present results gave, as after a `git checkout` of them."""
-    records = [*results.glob("*/jobs/tables.json"), *results.glob("report/jobs/report.json")]
-    return {
-        path
-        for record in records
-        for path, expected in read_json(record, JobRecord).outputs.items()
-        if Path(path).is_file() and sha256(Path(path)) != expected
-    }
+def _is_altered_report(output: str) -> bool:
+    """Whether a file under reports/ is not what the present results gave, as after a `git checkout` of it."""
+    note = provenance_path(output)
+    if note is None or Path(output).parts[0] != "reports" or not Path(output).is_file():
+        return False
+    records = (read_json(path, JobRecord) for path in note.parents[2].glob("jobs/*.json"))
+    return any(record.outputs[output] != sha256(Path(output)) for record in records if output in record.outputs)
