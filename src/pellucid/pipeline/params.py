@@ -71,7 +71,7 @@ def _choose(written: Mapping[str, Any], preset: str) -> tuple[dict[str, Any], se
         if not isinstance(value, dict):
             return value
         if value.keys().isdisjoint(PRESETS):
-            return {name: choose(inner, f"{key}.{name}".lstrip(".")) for name, inner in value.items()}
+            return {name: choose(inner, f"{key}.{name}") for name, inner in value.items()}
         if set(value) != set(PRESETS):
             raise InputError(
                 f"{key} has the keys {', '.join(map(str, value))}. Give it one value, or one for each of: "
@@ -85,10 +85,12 @@ def _choose(written: Mapping[str, Any], preset: str) -> tuple[dict[str, Any], se
 
 def _explain(details: ErrorDetails, preset: str, per_preset: set[str]) -> str:
     names = [part for part in details["loc"] if isinstance(part, str)]
+    if details["type"] == "invalid_key":
+        names.append(str(details["input"]))
     key = ".".join(names)
     if details["type"] == "missing":
         return f"{key} is missing."
-    if details["type"] == "extra_forbidden":
+    if details["type"] in ("extra_forbidden", "invalid_key"):
         group: Any = Params
         for name in names[:-1]:
             group = group.model_fields[name].annotation

@@ -17,6 +17,7 @@ from pellucid.pipeline.runs import Run
 
 STORE = Path("mlflow/mlflow.db")
 KEY = "pellucid.key"
+_KIND = {"mlflow.experimentKind": "custom_model_development"}  # Opens on the runs, and not on LLM traces
 _DEFAULTS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_LOGGING_LEVEL": "WARNING",
@@ -50,7 +51,7 @@ def _log_run(client: Any, run: Run) -> bool:
     from mlflow.entities import Metric, Param, ViewType
 
     experiment = client.get_experiment_by_name(run.paper)
-    experiment_id = experiment.experiment_id if experiment else client.create_experiment(run.paper)
+    experiment_id = experiment.experiment_id if experiment else client.create_experiment(run.paper, tags=_KIND)
     # Deleted runs count, so that they stay deleted.
     same = client.search_runs([experiment_id], f"tags.`{KEY}` = '{run.key}'", ViewType.ALL)
     if any(earlier.info.status == "FINISHED" for earlier in same):
