@@ -1,0 +1,96 @@
+"""Tiny random models with real tokenizers, and the real corpora where there is a mirror."""
+
+import os
+import re
+import shutil
+import string
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+# The models are tiny, and more threads only wait for one another.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    if not (folder := os.environ.get("PELLUCID_MIRROR")):
+        pytest.skip("needs the real corpora: set PELLUCID_MIRROR")
+    return Path(folder).resolve()
+
+
+def save_tokenizer(folder, template):
+    """WordPiece over the sample's review words and single letters, so that most other words split."""
+    from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
+    from transformers import PreTrainedTokenizerFast
+
+    words = sorted(set(re.findall("[a-z]{2,}", (ROOT / "data/sample/reviews/train.tsv").read_text().lower())))
+    letters = string.ascii_lowercase + string.digits
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *string.punctuation, *letters, *(f"##{c}" for c in letters), *words]
+    tokenizer = Tokenizer(models.WordPiece({token: n for n, token in enumerate(tokens)}, unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer()
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    tokenizer.decoder = decoders.WordPiece()
+    tokenizer.post_processor = processors.TemplateProcessing(template, special_tokens=[("[CLS]", 2), ("[SEP]", 3)])
+    special = {"pad_token": "[PAD]", "unk_token": "[UNK]", "cls_token": "[CLS]", "sep_token": "[SEP]"}
+    PreTrainedTokenizerFast(tokenizer_object=tokenizer, **special).save_pretrained(folder)
+    return len(tokens)
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    import torch
+    from transformers import BertConfig, BertModel
+
+    folder = tmp_path_factory.mktemp("encoder")
+    size = save_tokenizer(folder, "[CLS] $A [SEP]")
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=size, **shape)).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session", params=["t5", "bart"])
+def tiny_generator(request, tmp_path_factory):
+    import torch
+    from transformers import AutoModelForSeq2SeqLM, BartConfig, T5Config
+
+    folder = tmp_path_factory.mktemp(request.param)
+    shared = {"d_model": 32, "pad_token_id": 0, "eos_token_id": 3, "decoder_start_token_id": 0}
+    shared["vocab_size"] = save_tokenizer(folder, "$A [SEP]")
+    if request.param == "t5":
+        config = T5Config(d_kv=8, d_ff=64, num_layers=2, num_heads=2, **shared)
+    else:
+        sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 64}
+        sides = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in sizes.items()}
+        config = BartConfig(init_std=0.2, forced_eos_token_id=None, **sides, **shared)
+    torch.manual_seed(0)
+    AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def chart_parser():
+    from pellucid.parsing.backends import load_parser
+
+    return load_parser()
+
+
+@pytest.fixture
+def page():
+    """A page of real Chromium."""
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("needs chromium on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+        yield browser.new_page(viewport={"width": 1400, "height": 1000})
+        browser.close()

@@ -1,0 +1,82 @@
+"""Every reader against its corpus's known counts."""
+
+import pytest
+
+from pellucid.corpora.books import read_book, read_cbt_books
+from pellucid.corpora.catalogue import read_catalogue
+from pellucid.corpora.glue import read_glue_sst2
+from pellucid.corpora.nli import build_triplets
+from pellucid.corpora.personachat import read_dialogues, read_highlights, shares_dialogue, turns_of
+from pellucid.corpora.sts import read_stsb
+from pellucid.corpora.treebanks import read_sst2, read_tree_file, read_treebank
+from pellucid.files import sha256
+from pellucid.pipeline.steps.rcmd.triplets import read_inferences
+
+
+def test_the_catalogue_describes_the_files(root, mirror):
+    entries = read_catalogue(root / "data/catalogue.tsv")
+    found = [((mirror / entry.path).stat().st_size, sha256(mirror / entry.path)) for entry in entries]
+    assert found == [(entry.bytes, entry.sha256) for entry in entries] != []
+
+
+@pytest.mark.parametrize(("split", "trees", "polar"), [("train", 8544, 6920), ("dev", 1101, 872), ("test", 2210, 1821)])
+def test_sst(mirror, split, trees, polar):
+    rows = read_sst2(mirror / f"sst/{split}.txt")
+    assert (len(read_tree_file(mirror / f"sst/{split}.txt")), len(rows)) == (trees, polar)
+    assert not any(escape in row.text for row in rows for escape in ("-LRB-", "\\", "\xa0"))
+
+
+def test_glue_sst2(mirror):
+    assert [len(read_glue_sst2(mirror / f"sst2_glue/{split}.tsv")) for split in ("train", "dev")] == [67349, 872]
+
+
+@pytest.mark.parametrize(
+    ("folder", "trees", "transcription_marks"),
+    [("masc", 4716, 136), ("gum/train", 2387, 0), ("gum/dev", 304, 0), ("gum/test", 347, 0)],
+)
+def test_treebanks(mirror, folder, trees, transcription_marks):
+    # GUM's files have no final newline. Joined and counted by line, they seem to hold 2,334, 297 and 340 trees.
+    files = list((mirror / folder).iterdir())
+    sentences = [sentence for path in files for sentence in read_treebank(path)]
+    assert sum(len(read_tree_file(path)) for path in files) == trees
+    assert len(sentences) == trees - transcription_marks
+    assert not any("-" in label for sentence in sentences for label, _, _ in sentence.constituents)
+
+
+def test_stsb(mirror):
+    assert [len(read_stsb(mirror / f"stsb/sts-{split}.csv")) for split in ("dev", "test")] == [1500, 1379]
+
+
+def test_nli(mirror):
+    rows = read_inferences(list(mirror.glob("*nli*/*")))
+    triplets = build_triplets(rows)
+    assert len(rows) == 19666 + 11330 + 2974 + 2490
+    assert len(set(triplets)) == len(triplets) == pytest.approx(10200, rel=0.04)
+
+
+def test_personachat(mirror):
+    dialogues = [dialogue for path in mirror.glob("personachat/*.json") for dialogue in read_dialogues(path)]
+    turns = turns_of(dialogues)
+    assert (len(dialogues), len(turns)) == (2000, 15117)
+    assert not any("__SILENCE__" in turn.history for turn in turns)
+
+
+def test_personachat_highlights(mirror):
+    dev, test = (read_highlights(mirror / "personachat_highlight/persona_highlight.json", s) for s in ("dev", "test"))
+    assert (len(dev), len(test)) == (1008, 2894)
+    assert [turn.history for turn in test[::2]] == [turn.history for turn in test[1::2]]
+    assert sum(bool(turn.persona_highlights) for turn in test) / len(test) == pytest.approx(0.86, abs=0.005)
+    # About 900 rows begin as a dev row does. Histories are cut at the front, so more than those overlap one.
+    assert 904 <= sum(shares_dialogue(test, dev)) < 1100
+
+
+def test_cbt(mirror):
+    assert [len(read_cbt_books(mirror / f"cbt/cbt_{split}.txt")) for split in ("valid", "test")] == [5, 5]
+
+
+def test_gutenberg(mirror):
+    books = [read_book(path) for path in mirror.glob("gutenberg/*.txt")]
+    words = [word.lower() for book in books for sentence in book.sentences for word in sentence]
+    assert len(books) == 29
+    assert sum(word[0].isalpha() for word in words) == pytest.approx(2_000_000, rel=0.1)
+    assert {"donations", "etext", "ebook", "refund"}.isdisjoint(words)

@@ -1,0 +1,67 @@
+import pytest
+from pydantic import BaseModel
+
+from pellucid.errors import InputError
+from pellucid.pipeline.params import PRESETS, load_params
+
+
+@pytest.fixture
+def params(root):
+    return root / "params.yaml"
+
+
+def unset_keys(group):
+    yield from type(group).model_fields.keys() - group.model_fields_set
+    for _, value in group:
+        if isinstance(value, BaseModel):
+            yield from unset_keys(value)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_params_yaml_leaves_no_setting_to_a_default(params, preset):
+    assert list(unset_keys(load_params(params, {"preset": preset}))) == []
+
+
+def test_a_value_is_for_all_presets_or_for_one(params):
+    edit = {"rcmd": {"temperature": 0.2, "train_size": {"sample": 1, "cpu": 2, "paper": None}}}
+    chosen = [load_params(params, {**edit, "preset": preset}).rcmd for preset in PRESETS]
+    assert [(rcmd.temperature, rcmd.train_size) for rcmd in chosen] == [(0.2, 1), (0.2, 2), (0.2, None)]
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        ({"preset": "gpu"}, "preset is 'gpu'. Valid choices: sample, cpu, paper"),
+        ({"sead": 1}, "sead is not a setting. Did you mean seed.*preset, seed"),
+        ({"selfexplain": {"model": {"alhpa": 1}}}, "selfexplain.model.alhpa is not a setting. Did you mean alpha"),
+        ({"parser": {"backend": "spacy"}}, "parser.backend is 'spacy', but it should be 'chart' or 'stanza'"),
+        ({"rcmd": {"datasets": ["sick"]}}, "rcmd.datasets is 'sick'.*'sample_similarity' or 'stsb'"),
+        ({"rcmd": {"datasets": ["stsb", "stsb"]}}, "each choice once"),
+        ({"rcmd": {"temperature": 0}}, "rcmd.temperature is 0, but it should be greater than 0"),
+        ({"rcmd": {"temperature": float("inf")}}, "rcmd.temperature is inf"),
+        ({"aoa": {"n_best": True}}, "aoa.n_best is true, but it should be a number"),
+        ({"aoa": {"training": {"epochs": {"paper": 1.5}}}}, "aoa.training.epochs.paper is 1.5"),
+        ({"aoa": {"n_best": {"cpu": 3}}}, "aoa.n_best has the keys cpu.*each of: sample, cpu, paper"),
+        ({"aoa": {"mira": 3}}, "aoa.mira is 3, but it should be a group of keys"),
+    ],
+)
+def test_a_mistake_is_refused_once_by_key_with_the_valid_choices(params, edit, message):
+    with pytest.raises(InputError, match=message) as error:
+        load_params(params, edit)
+    assert len(str(error.value).splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda text: text + "seed: 5\n", 'duplicate key "seed"'),
+        (lambda text: text.replace("\ndata_seed:", "\n# data_seed:"), "data_seed is missing"),
+        (lambda text: text + "a: [", "not valid YAML"),
+        (lambda text: text + "7: 1\n", "7 is not a setting"),
+        (lambda text: "", "keys and values"),
+    ],
+)
+def test_a_broken_file_is_refused(params, tmp_path, edit, message):
+    (tmp_path / "params.yaml").write_text(edit(params.read_text()))
+    with pytest.raises(InputError, match=message):
+        load_params(tmp_path / "params.yaml")

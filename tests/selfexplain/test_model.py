@@ -1,0 +1,61 @@
+import pytest
+import torch
+
+from pellucid.selfexplain.model import Encoded, SelfExplainLayers, pool
+from pellucid.selfexplain.settings import SelfExplainSettings
+from pellucid.training.batching import pooling_weights
+
+
+@pytest.fixture
+def layers():
+    torch.manual_seed(0)
+    return SelfExplainLayers(4, 3, SelfExplainSettings(neighbours=2, alpha=0.5, beta=0.25)).eval()
+
+
+@pytest.fixture
+def encoded():
+    torch.manual_seed(1)
+    mask = torch.tensor([[True, True], [True, False]])
+    return Encoded(torch.randn(2, 4, requires_grad=True), torch.randn(2, 2, 4), mask)
+
+
+@pytest.mark.parametrize(("last", "expected"), [(False, [0.0, 4.0]), (True, [3.0, 5.0])])
+def test_phrases_are_means_and_the_sentence_vector_is_never_padding(last, expected):
+    tokens = torch.arange(8.0).view(2, 4, 1)
+    mask = torch.tensor([[True] * 4, [True, True, False, False]])
+    pooled = pool(tokens, mask, pooling_weights([[[1, 2], [3]], [[0]]], 4, "cpu"), last)
+    assert pooled.sentence.flatten().tolist() == expected
+    assert pooled.phrases[pooled.phrase_mask].flatten().tolist() == [1.5, 3.0, 4.0]
+
+
+def test_relevance_is_the_papers_equation(layers, encoded):
+    sentence, phrase = encoded.sentence[0].relu(), encoded.phrases[0, 1].relu()
+    label_distribution = layers.label_output(sentence).softmax(0)
+    label = label_distribution.argmax()
+    expected = label_distribution[label] - layers.local_output(phrase - sentence).softmax(0)[label]
+    torch.testing.assert_close(layers.relevance(encoded)[0, 1], expected)
+
+
+def test_the_local_layer_ignores_padded_phrases(layers, encoded):
+    torch.testing.assert_close(layers.local_distribution(encoded)[1], layers.phrase_distributions(encoded)[1, 0])
+
+
+def test_the_global_layer_uses_its_own_concepts_and_reaches_the_encoder(layers, encoded):
+    concepts = torch.randn(2, 2, 4)
+    logits = layers.global_logits(encoded.sentence, concepts)
+    changed = layers.global_logits(encoded.sentence, torch.stack([concepts[0], -concepts[1]]))
+    assert torch.equal(logits[0], changed[0])
+    assert not torch.allclose(logits[1], changed[1])
+    logits[:, 0].sum().backward()
+    assert encoded.sentence.grad.abs().sum() > 0
+
+
+def test_the_loss_weighs_three_cross_entropies(layers, encoded):
+    concepts, labels = torch.randn(2, 2, 4), torch.tensor([2, 0])
+    distributions = [
+        layers.label_logits(encoded.sentence).softmax(1),
+        layers.global_logits(encoded.sentence, concepts).softmax(1),
+        layers.local_distribution(encoded),
+    ]
+    label, global_, local = (-rows[[0, 1], labels].log().mean() for rows in distributions)
+    torch.testing.assert_close(layers.loss(encoded, concepts, labels), label + 0.5 * global_ + 0.25 * local)

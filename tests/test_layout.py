@@ -1,0 +1,24 @@
+import ast
+import subprocess
+import sys
+
+PAPERS = {"selfexplain", "rcmd", "focus", "aoa"}
+LEVELS = {"errors": 0, "files": 0, "text": 1, **dict.fromkeys(["corpora", "display", "parsing", "training"], 2)}
+LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4}
+
+
+def test_imports_point_one_way_and_no_paper_imports_another(root):
+    source = root / "src/pellucid"
+    edges = {
+        (path.relative_to(source).parts[0], node.module.split(".")[1])
+        for path in source.glob("*/**/*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("pellucid.")
+    }
+    assert ("pipeline", "aoa") in edges
+    assert [(a, b) for a, b in edges if LEVELS[a] < LEVELS[b] or (a != b and {a, b} <= PAPERS)] == []
+
+
+def test_planning_a_run_does_not_import_torch():
+    code = "import sys, pellucid.pipeline.plan; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

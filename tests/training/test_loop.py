@@ -1,0 +1,93 @@
+import logging
+import random
+
+import pytest
+import torch
+
+from pellucid.errors import InputError
+from pellucid.training.batching import map_by_length, shuffled_batches
+from pellucid.training.loop import DevMetric, fit, learning_rate_factor
+from pellucid.training.settings import TrainingSettings
+
+SETTINGS = TrainingSettings(epochs=4, batch_size=2, learning_rate=0.1, evaluations=4)
+
+
+def train(dev_scores=(1, 2, 3, 4), higher_is_better=True, seed=0, scale=1.0, examples=(1.0, 2.0, 3.0, 4.0, 5.0)):
+    """Returns the model, the history, and the weight at each dev scoring."""
+    model = torch.nn.Sequential(torch.nn.Dropout(0.3), torch.nn.Linear(1, 1))
+    model.load_state_dict({"1.weight": torch.zeros(1, 1), "1.bias": torch.zeros(1)})
+    model[1].bias.requires_grad_(False)
+    seen = []
+
+    def loss(batch):
+        assert model.training
+        inputs = torch.tensor(batch)[:, None]
+        return scale * (model(inputs) - 2 * inputs).square().mean()
+
+    def measure():
+        assert not model.training
+        seen.append(model[1].weight.item())
+        return dev_scores[len(seen) - 1]
+
+    dev = DevMetric("score", measure, higher_is_better)
+    return model, fit(model, examples, length=int, loss=loss, dev=dev, settings=SETTINGS, seed=seed), seen
+
+
+@pytest.mark.parametrize(("higher_is_better", "best"), [(True, 1), (False, 2)])
+def test_the_weights_that_were_best_on_dev_are_kept(higher_is_better, best):
+    model, history, seen = train((5, 9, 1, 6), higher_is_better)
+    assert model[1].weight.item() == seen[best] != seen[-1]
+    assert history.best_step == 3 * (best + 1)
+    assert [point.step for point in history.measurements if point.metric == "dev_score"] == [3, 6, 9, 12]
+    assert model[1].bias.item() == 0
+
+
+def test_the_seed_decides_the_run():
+    assert train(seed=1)[1:] == train(seed=1)[1:] != train(seed=2)[1:]
+
+
+def test_divergence_and_an_empty_set_are_named():
+    with pytest.raises(InputError, match=r"loss became nan at step 1.*learning_rate"):
+        train(scale=float("nan"))
+    with pytest.raises(InputError, match="no training examples"):
+        train(examples=[])
+
+
+def test_progress_is_logged_where_there_is_no_terminal(caplog, monkeypatch):
+    monkeypatch.setattr("pellucid.display.progress.SECONDS_BETWEEN_LINES", 0)
+    monkeypatch.setenv("PELLUCID_PROGRESS", "lines")
+    with caplog.at_level(logging.INFO):
+        train()
+    assert any("50%" in line and "6/12" in line and "left, loss" in line for line in caplog.messages)
+
+
+def test_the_learning_rate_rises_and_then_follows_its_schedule():
+    for schedule, tail in [("linear", [1, 0.75, 0.5, 0.25]), ("constant", [1, 1, 1, 1])]:
+        settings = SETTINGS.model_copy(update={"warmup": 0.2, "schedule": schedule})
+        assert [learning_rate_factor(step, 5, settings) for step in range(5)] == [0.5, *tail]
+
+
+def test_an_epoch_has_every_example_once_in_batches_of_similar_length():
+    generator = random.Random(0)
+    lengths = [generator.randint(1, 100) for _ in range(1003)]
+    batches = shuffled_batches(lengths, 8, generator)
+    assert sorted(index for batch in batches for index in batch) == list(range(1003))
+    assert sum(len(batch) * max(lengths[index] for index in batch) for batch in batches) < 1.05 * sum(lengths)
+    assert batches != shuffled_batches(lengths, 8, generator)
+
+
+def test_inference_batches_keep_to_their_budget_and_the_input_order():
+    batches = []
+
+    def shout(batch):
+        batches.append(batch)
+        return [text.upper() for text in batch]
+
+    assert map_by_length(shout, ["b", "too long", "cc", "a", "dd"], len, "test", 4) == [
+        "B",
+        "TOO LONG",
+        "CC",
+        "A",
+        "DD",
+    ]
+    assert batches == [["too long"], ["cc", "dd"], ["b", "a"]]

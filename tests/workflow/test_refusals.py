@@ -1,0 +1,25 @@
+import fcntl
+import shutil
+
+
+def test_bad_params_stop_a_run_before_any_job(project):
+    project.set("focus.training.schedule", "cosine")
+    output = project.run("snakemake", "--cores", "8", fails=True)
+    assert "focus.training.schedule is 'cosine', but it should be 'linear' or 'constant'" in output
+    assert "Traceback" not in output
+    assert "rule " not in output
+
+
+def test_a_failed_download_says_what_to_do(project, tmp_path):
+    shutil.rmtree(project.folder / "data/downloads")
+    project.environment["PELLUCID_MIRROR"] = str(tmp_path)
+    output = project.run("snakemake", "--cores", "8", "corpora", fails=True)
+    assert all(part in output for part in ("Cannot fetch", "PELLUCID_MIRROR", "make run"))
+    assert not list(project.folder.glob("data/downloads/cpu/stsb/*"))
+
+
+def test_a_second_run_in_the_same_folder_is_refused_and_harms_nothing(project):
+    with (project.folder / ".snakemake/pellucid.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert "Another run" in project.run("snakemake", "rcmd", "--cores", "8", "--forceall", fails=True)
+    assert project.pending() == set()

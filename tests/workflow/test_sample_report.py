@@ -1,0 +1,46 @@
+"""What `make run` leaves in this checkout. `make test` runs it first."""
+
+import pytest
+
+from pellucid.pipeline.plan import PAPERS
+from pellucid.pipeline.tables import read_scores
+
+
+@pytest.fixture(autouse=True)
+def reports(root):
+    if not (root / "reports/sample/index.html").exists():
+        pytest.skip("needs the sample's results: run `make run`")
+    return root / "reports/sample"
+
+
+def test_the_finished_sample_has_nothing_left_to_do(checkout):
+    assert checkout.jobs("snakemake", "--cores", "8", "--dry-run", "--config", "preset=sample") == set()
+
+
+def test_the_report_stands_alone_and_shows_every_figure(reports, page):
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((reports / "index.html").as_uri())
+    assert requests == [page.url]
+    assert "proves nothing" in page.locator(".warning").inner_text()
+    for paper in PAPERS:
+        section = page.locator(f"#{paper}")
+        rows = section.locator(".scores tbody tr").all_inner_texts()
+        for score in read_scores(reports / f"{paper}.csv"):
+            assert any(row.split()[0] == score.system and f"{score.value:.2f}" in row for row in rows)
+        assert section.locator(".pellucid:has(mark)").count() >= 2
+    page.set_viewport_size({"width": 400, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+@pytest.mark.parametrize(
+    ("paper", "metric", "lower", "higher"),
+    [
+        ("selfexplain", "accuracy", "majority_label", "selfexplain"),
+        ("rcmd", "spearman", "word_overlap", "clrcmd"),
+        ("focus", "perplexity", "focus_vectors", "focus_vectors_sibling_highlight"),
+    ],
+)
+def test_even_the_sample_is_enough_to_learn_from(reports, paper, metric, lower, higher):
+    scores = {score.system: score for score in read_scores(reports / f"{paper}.csv") if score.metric == metric}
+    assert scores[lower].high < scores[higher].value
