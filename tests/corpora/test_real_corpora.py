@@ -10,6 +10,7 @@ from pellucid.corpora.personachat import read_dialogues, read_highlights, shares
 from pellucid.corpora.sts import read_stsb
 from pellucid.corpora.treebanks import read_sst2, read_tree_file, read_treebank
 from pellucid.files import sha256
+from pellucid.focus.examples import dialogue_example
 from pellucid.pipeline.steps.rcmd.triplets import read_inferences
 
 
@@ -68,6 +69,13 @@ def test_personachat_highlights(mirror):
     assert sum(bool(turn.persona_highlights) for turn in test) / len(test) == pytest.approx(0.86, abs=0.005)
     # About 900 rows begin as a dev row does. Histories are cut at the front, so more than those overlap one.
     assert 904 <= sum(shares_dialogue(test, dev)) < 1100
+
+
+def test_the_highlights_that_three_utterances_lose(mirror):
+    test = read_highlights(mirror / "personachat_highlight/persona_highlight.json", "test")
+    kept, whole = ([len(dialogue_example(turn, n).highlights) for turn in test] for n in (3, 1000))
+    assert sum(a < b for a, b in zip(kept, whole, strict=True)) == 717
+    assert kept.count(0) - whole.count(0) == 133
 
 
 def test_cbt(mirror):

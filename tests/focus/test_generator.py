@@ -105,6 +105,20 @@ def test_vectors_learn_to_follow_highlights_on_a_frozen_model(generator, tmp_pat
         assert (result.output, result.text, result.method) == (example.target, SOURCE, "focus_vectors")
 
 
+def test_the_part_of_a_target_that_was_not_scored_is_named(generator):
+    result = generator.attribute(SOURCE, "the film is long and the book is funny")
+    assert [span.text for span in result.target_unread] == ["is funny"]
+    assert "is funny</p>" in result._repr_html_().partition("window")[2]
+
+
+@pytest.mark.parametrize("tiny_generator", ["bart"], indirect=True)
+def test_a_pretrained_model_with_a_short_window_loads_with_that_window(tiny_generator, tmp_path):
+    backbone = load_encoder_decoder(tiny_generator)
+    backbone.tokenizer.model_max_length = 100
+    backbone.save(tmp_path)
+    assert pellucid.FocusGenerator.load(tmp_path).settings == FocusSettings(max_source_tokens=100)
+
+
 def test_without_vectors_a_highlight_is_refused_and_plain_text_is_unsteered(generator):
     with pytest.raises(InputError, match="no trained focus vectors"):
         generator.steer("A [[game]].")

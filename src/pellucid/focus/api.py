@@ -50,7 +50,8 @@ class FocusGenerator:
         """A saved generator, or any Hugging Face encoder-decoder, which can attribute but has no vectors."""
         folder = Path(model)
         if not is_saved(folder):
-            return cls(load_encoder_decoder(model), FocusSettings())
+            backbone = load_encoder_decoder(model)
+            return cls(backbone, FocusSettings(**{name: backbone.window(size) for name, size in FocusSettings()}))
         config = open_saved(folder, KIND, FocusConfig)
         generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
         if (folder / VECTORS).exists():
@@ -82,6 +83,7 @@ class FocusGenerator:
             source=source,
             target=target,
             sentences=leave_one_out(self.backbone, example, self.settings),
+            target_unread=split_subwords(self.backbone.tokenizer, [target], self.settings.max_target_tokens)[0].unread,
             method="loo",
             model=self.backbone.origin,
             unknown=subwords.unknown,

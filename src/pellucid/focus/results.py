@@ -1,6 +1,6 @@
 """What `attribute` and `steer` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pellucid.display.evidence import Displayable
 from pellucid.text.results import Result
@@ -13,6 +13,8 @@ class Attribution(Result, Displayable):
     target: str
     sentences: list[ScoredSpan]
     """Best first. A score is the fall in the target's log probability, in nats, without that sentence."""
+    target_unread: list[Span] = field(default_factory=list)
+    """The end of a target that was too long to score."""
 
 
 @dataclass(frozen=True, kw_only=True)

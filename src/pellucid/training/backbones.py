@@ -19,10 +19,13 @@ class Backbone:
     origin: str
     """The pretrained model that these weights began as: `name@revision`, or a folder."""
 
+    def window(self, max_tokens: int) -> int:
+        """As much of `max_tokens` as the model has positions for."""
+        limit: int = min(getattr(self.model.config, "max_position_embeddings", -1), self.tokenizer.model_max_length)
+        return min(limit, max_tokens) if limit > 0 else max_tokens
+
     def check_window(self, max_tokens: int) -> None:
-        positions = getattr(self.model.config, "max_position_embeddings", -1)
-        limit = min(positions, self.tokenizer.model_max_length)
-        if 0 < limit < max_tokens:
+        if (limit := self.window(max_tokens)) < max_tokens:
             raise InputError(f"max_tokens is {max_tokens}, but {self.origin} reads {limit} tokens at most.")
 
     def save(self, folder: Path) -> None:
