@@ -48,14 +48,14 @@ def test_display_code_counts_only_on_request(digest):
 
 
 @pytest.mark.parametrize("paper", ["selfexplain", "rcmd", "focus", "aoa"])
-def test_editing_a_papers_model_touches_its_steps_and_no_others(root, tmp_path, paper):
+def test_editing_a_papers_code_touches_its_steps_and_no_others(root, tmp_path, paper):
     shutil.copytree(root / "src", tmp_path / "src")
-    with (tmp_path / "src/pellucid" / paper / "model.py").open("a") as file:
-        file.write("EDITED = True\n")
+    for path in (tmp_path / "src/pellucid" / paper).rglob("*.py"):
+        path.write_text(f"{path.read_text()}EDITED = True\n")
     steps = [
         ".".join(path.relative_to(root / "src").with_suffix("").parts)
         for path in root.glob("src/pellucid/pipeline/steps/**/[a-z]*.py")
     ]
     changed = [step for step in steps if code_digest(step) != code_digest(step, source=tmp_path / "src")]
     assert f"pellucid.pipeline.steps.{paper}.train" in changed
-    assert all(step.startswith(f"pellucid.pipeline.steps.{paper}.") for step in changed)
+    assert {step.split(".")[3] for step in changed} == {paper, "report"}

@@ -60,6 +60,17 @@ def test_the_store_gets_each_run_once_and_whole(in_empty_folder):
     assert len(client.search_runs(experiment)) == 3
 
 
+def test_a_deleted_experiment_takes_new_runs_and_its_old_ones_stay_deleted(in_empty_folder):
+    log_runs(runs())
+    from mlflow import MlflowClient
+
+    client = MlflowClient(tracking_uri())
+    experiment = client.get_experiment_by_name("toy").experiment_id
+    client.delete_experiment(experiment)
+    assert [log_runs(runs()), log_runs(runs(0.2))] == [0, 1]
+    assert [run.data.params["toy.training.rate"] for run in client.search_runs([experiment])] == ["0.2"]
+
+
 def test_an_unreachable_server_is_named_and_not_replaced_by_the_local_store(in_empty_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
     with socket.socket() as closed:

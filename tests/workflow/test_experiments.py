@@ -22,6 +22,17 @@ def test_an_experiment_shows_in_dvcs_metrics_and_plots(project):
     assert all(text in project.read("dvc_plots/index.html") for text in ("train/dev_spearman", "HEAD", "workspace"))
 
 
+def test_an_experiment_in_a_temporary_copy_logs_to_the_projects_store(project):
+    from mlflow import MlflowClient
+
+    project.run("dvc", "exp", "run", "rcmd", "--temp", "-S", "rcmd.temperature=0.5")
+    client = MlflowClient(f"sqlite:///{project.folder}/mlflow/mlflow.db")
+    assert client.search_runs(
+        [client.get_experiment_by_name("rcmd").experiment_id], "params.`rcmd.temperature` = '0.5'"
+    )
+    assert project.pending() == set()
+
+
 @contextmanager
 def mlflow_ui(project):
     with socket.socket() as probe:

@@ -21,6 +21,12 @@ def test_a_run_that_may_have_skipped_stale_jobs_is_not_recorded(project):
     assert "rcmd_train" in project.pending()
 
 
+def test_touching_cannot_pass_old_results_off_as_new(project):
+    project.set("rcmd.temperature", 0.5)
+    assert "Run without it" in project.run("snakemake", "rcmd", "--cores", "8", "--touch", fails=True)
+    assert "rcmd_train" in project.pending()
+
+
 def test_a_clone_with_edited_params_does_not_take_the_committed_table_for_its_own(project):
     clone = project.clone()
     clone.set("rcmd.temperature", 0.5)

@@ -58,6 +58,8 @@ def prepare(workflow: Any) -> Plan:
 def start(workflow: Any, plan: Plan) -> None:
     with _without_traceback():
         _lock()
+        if workflow.touch:
+            raise SetupError("--touch would record the old results under the present params. Run without it.")
         if any(job.name == "aoa_language_models" for job in workflow.dag.needrun_jobs()):
             from pellucid.aoa.ngrams.kenlm_models import check_order
 
@@ -66,6 +68,8 @@ def start(workflow: Any, plan: Plan) -> None:
         for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
             shutil.rmtree(leftover, ignore_errors=True)
     logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
+    if workflow.resource_settings.nodes is None and (cores := workflow.cores) < plan.threads:
+        logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
 
 
 def finish(workflow: Any, plan: Plan) -> None:
@@ -81,16 +85,17 @@ def finish(workflow: Any, plan: Plan) -> None:
     except PellucidError:
         as_declared = False
     checked_everything = (
-        set(workflow.dag_settings.rerun_triggers) == set(RerunTrigger.all())
-        and not workflow.dag_settings.allowed_rules
-        and not workflow.touch
+        set(workflow.dag_settings.rerun_triggers) == set(RerunTrigger.all()) and not workflow.dag_settings.allowed_rules
     )
     if not as_declared:
-        logger.warning("dvc.lock is unchanged, because this run's settings are not those of params.yaml.")
+        logger.warning(
+            "dvc.lock is unchanged, because this run's settings are not those of params.yaml. To keep its results, "
+            "put them there and run `dvc repro`."
+        )
     elif not checked_everything:
         logger.warning("dvc.lock is unchanged, because this run's flags may have left old results in place.")
     elif complaint := commit_stages(stages):
-        logger.warning(f"The results are complete, but DVC did not record them: {complaint}")
+        logger.warning(f"The results are complete, but DVC did not record them: {complaint}\nRun `dvc repro` to do so.")
 
 
 def _lock() -> None:

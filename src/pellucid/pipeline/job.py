@@ -34,7 +34,10 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
     record = outputs.pop("record", None)
     for path, expected in step["data"].items():
         if sha256(Path(path)) != expected:
-            raise InputError(f"{path} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it.")
+            raise InputError(
+                f"{path} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it and run "
+                "`snakemake --cores 8 corpora`."
+            )
 
     run = import_module(step["module"]).run
     accepted = inspect.signature(run).parameters

@@ -12,6 +12,7 @@ from ruamel.yaml.error import YAMLError
 
 from pellucid.errors import InputError
 from pellucid.files import read_text
+from pellucid.pipeline.nesting import flatten, merge
 from pellucid.pipeline.schema import Params, Preset
 
 PRESETS: tuple[str, ...] = get_args(Preset)
@@ -26,7 +27,7 @@ def load_params(path: Path, overrides: Mapping[str, Any] | None = None) -> Param
         raise InputError(f"{path} is not valid YAML: {str(error).partition('To suppress')[0].strip()}") from None
     if not isinstance(written, dict):
         raise InputError(f"{path} must hold keys and values.")
-    written = _merge(written, overrides or {})
+    written = merge(written, overrides or {})
     chosen = written.get("preset")
     if chosen not in PRESETS:
         raise InputError(f"{path}: preset is {chosen!r}. Valid choices: {', '.join(PRESETS)}.")
@@ -45,22 +46,6 @@ def load_params(path: Path, overrides: Mapping[str, Any] | None = None) -> Param
     if problems:
         raise InputError("\n".join(f"{path}: {problem}" for problem in problems))
     return valid[chosen]
-
-
-def flatten(values: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Nested settings by dotted key."""
-    flat: dict[str, Any] = {}
-    for key, value in values.items():
-        flat |= flatten(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
-    return flat
-
-
-def _merge(values: Mapping[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(values)
-    for key, value in overrides.items():
-        both_groups = isinstance(value, dict) and isinstance(values.get(key), dict)
-        merged[key] = _merge(values[key], value) if both_groups else value
-    return merged
 
 
 def _choose(written: Mapping[str, Any], preset: str) -> tuple[dict[str, Any], set[str]]:

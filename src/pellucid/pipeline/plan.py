@@ -13,7 +13,8 @@ from pellucid.files import hash_folder
 from pellucid.pipeline import machine
 from pellucid.pipeline.datasets import BUNDLED, DOWNLOADED
 from pellucid.pipeline.fingerprint import code_digest, digest
-from pellucid.pipeline.params import flatten, load_params
+from pellucid.pipeline.nesting import flatten
+from pellucid.pipeline.params import load_params
 
 PAPERS = ("selfexplain", "rcmd", "focus", "aoa")
 PARAMS = Path("params.yaml")
@@ -34,7 +35,7 @@ class Plan:
         self.results = f"results/{self.preset}"
         self.reports = f"reports/{self.preset}"
         self.logs = f"logs/{self.preset}"
-        # A share of the machine and not of --cores, so that results do not depend on how a run was started.
+        # A share of the machine and not of --cores, so that `dvc repro` and `snakemake` give the same results.
         self.threads = self.params.threads or max(machine.cores() // len(PAPERS), 1)
         self._values = self.params.model_dump(mode="json")
 

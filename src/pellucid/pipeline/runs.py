@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pellucid.pipeline.fingerprint import digest
+from pellucid.pipeline.nesting import flatten
 from pellucid.pipeline.outcome import Score
-from pellucid.pipeline.params import flatten
 from pellucid.pipeline.records import Cost, JobRecord, lineage
 
 

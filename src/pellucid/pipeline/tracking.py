@@ -15,7 +15,8 @@ from filelock import FileLock
 from pellucid.errors import SetupError
 from pellucid.pipeline.runs import Run
 
-STORE = Path("mlflow/mlflow.db")
+# A queued experiment runs in a copy that DVC then deletes. DVC_ROOT is the project itself.
+STORE = Path(os.environ.get("DVC_ROOT", "."), "mlflow/mlflow.db")
 KEY = "pellucid.key"
 _KIND = {"mlflow.experimentKind": "custom_model_development"}  # Opens on the runs, and not on LLM traces
 _DEFAULTS = {
@@ -32,8 +33,9 @@ def tracking_uri() -> str:
 def log_runs(runs: Sequence[Run]) -> int:
     """Add the runs that the store lacks, and return how many those were."""
     os.environ |= _DEFAULTS | dict(os.environ)
-    from mlflow import MlflowClient  # Reads the settings above as it loads
     from mlflow.exceptions import MlflowException
+
+    from mlflow import MlflowClient  # Reads the settings above as it loads
 
     STORE.parent.mkdir(exist_ok=True)
     try:
@@ -56,6 +58,12 @@ def _log_run(client: Any, run: Run) -> bool:
     same = client.search_runs([experiment_id], f"tags.`{KEY}` = '{run.key}'", ViewType.ALL)
     if any(earlier.info.status == "FINISHED" for earlier in same):
         return False
+    if experiment and experiment.lifecycle_stage == "deleted":
+        # Its name cannot be used again, and restoring it brings back its runs.
+        client.restore_experiment(experiment_id)
+        while restored := client.search_runs([experiment_id]):
+            for earlier in restored:
+                client.delete_run(earlier.info.run_id)
     for cut_short in same:
         if cut_short.info.lifecycle_stage == "active":
             client.delete_run(cut_short.info.run_id)
