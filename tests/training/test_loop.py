@@ -46,6 +46,22 @@ def test_the_seed_decides_the_run():
     assert train(seed=1)[1:] == train(seed=1)[1:] != train(seed=2)[1:]
 
 
+def test_a_part_can_have_a_learning_rate_of_its_own():
+    model = torch.nn.ModuleList([torch.nn.Linear(1, 1, bias=False), torch.nn.Linear(1, 1, bias=False)])
+    before = torch.cat([part.weight.detach().clone() for part in model])
+    fit(
+        model,
+        [1],
+        length=int,
+        loss=lambda _: sum(part.weight.sum() for part in model),
+        dev=DevMetric("score", lambda: 0),
+        settings=TrainingSettings(epochs=1, batch_size=1, learning_rate=0.1),
+        seed=0,
+        rate_factors={model[1]: 3},
+    )
+    assert (before - torch.cat([part.weight for part in model])).flatten().tolist() == pytest.approx([0.1, 0.3])
+
+
 def test_divergence_and_an_empty_set_are_named():
     with pytest.raises(InputError, match=r"loss became nan at step 1.*learning_rate"):
         train(scale=float("nan"))

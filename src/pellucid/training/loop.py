@@ -3,7 +3,7 @@
 import logging
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
@@ -52,10 +52,12 @@ def fit(
     settings: TrainingSettings,
     seed: int,
     before_step: Callable[[int], None] | None = None,
+    rate_factors: Mapping[nn.Module, float] | None = None,
 ) -> History:
     """Train the parameters that require gradients with AdamW, and leave the best on dev in `model`.
 
-    `before_step` gets the number of steps done so far. The model ends in evaluation mode.
+    `before_step` gets the number of steps done so far. `rate_factors` multiplies the learning rate of parts of
+    the model. The model ends in evaluation mode.
     """
     if not examples:
         raise InputError("There are no training examples.")
@@ -68,7 +70,7 @@ def fit(
     steps = len(batches)
     dev_steps = {math.ceil(steps * (n + 1) / settings.evaluations) for n in range(settings.evaluations)}
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
-    optimizer = torch.optim.AdamW(parameters, lr=settings.learning_rate, weight_decay=settings.weight_decay, fused=True)
+    optimizer = _optimizer(parameters, settings, rate_factors or {})
     scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: learning_rate_factor(step, steps, settings))
 
     measurements: list[Measurement] = []
@@ -107,6 +109,17 @@ def fit(
         for parameter, weights in zip(parameters, best_weights, strict=True):
             parameter.copy_(weights)
     return History(measurements, best_step)
+
+
+def _optimizer(
+    parameters: list[nn.Parameter], settings: TrainingSettings, rate_factors: Mapping[nn.Module, float]
+) -> torch.optim.AdamW:
+    factors = {parameter: factor for part, factor in rate_factors.items() for parameter in part.parameters()}
+    groups = [
+        {"params": [p for p in parameters if factors.get(p, 1) == factor], "lr": factor * settings.learning_rate}
+        for factor in sorted({1, *factors.values()})
+    ]
+    return torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
 
 
 def _require_finite(value: float, name: str, step: int) -> None:
