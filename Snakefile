@@ -19,6 +19,8 @@ STEP = "{sys.executable:q} -m pellucid.pipeline.job {params.step:q} {params.file
 
 # Each rule file adds its jobs' records here, in the order of its table's rows.
 JOBS = {}
+# And the figures for the report, each named <paper>.<figure>.svg.
+FIGURES = []
 
 
 wildcard_constraints:
@@ -30,6 +32,7 @@ wildcard_constraints:
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/selfexplain.smk"
+include: "workflow/rules/selfexplain_evidence.smk"
 include: "workflow/rules/rcmd.smk"
 include: "workflow/rules/focus.smk"
 include: "workflow/rules/aoa.smk"

@@ -21,6 +21,7 @@ stages:
       outs:
         - results/${item}/selfexplain: {persist: true}
         - reports/${item}/selfexplain.csv: {persist: true, cache: false}
+        - reports/${item}/selfexplain.audit.svg: {persist: true, cache: false}
         - reports/${item}/selfexplain.run.json: {persist: true, cache: false}
       metrics:
         - reports/${item}/selfexplain.metrics.json: {persist: true, cache: false}

@@ -21,8 +21,14 @@ parser:
   folder: null
 
 selfexplain:
-  # sample_reviews, sst2 (whole sentences) or sst2_glue (ten times the rows, as it trains on phrases too).
-  datasets: {sample: [sample_reviews], cpu: [sst2], paper: [sst2_glue]}
+  # sample_reviews, sst2, sst5, trec6, trec50, subj, or sst2_glue (ten times sst2's rows, as it trains on phrases
+  # too). The ablations and the sufficiency test use the first.
+  datasets:
+    sample: [sample_reviews]
+    cpu: [sst2, trec6]
+    paper: [sst2_glue, sst5, trec6, trec50, subj]
+  # Every system is also trained with these, and its accuracy averaged. Explanations come from `seed`'s models.
+  extra_seeds: {sample: [], cpu: [], paper: [14, 15]}
   # A seeded subset of the training texts, to save time. null is all, here and in every other size.
   train_size: null
   # A Hugging Face name, name@revision, or a folder; the same goes for every backbone.
@@ -32,7 +38,9 @@ selfexplain:
     paper: FacebookAI/roberta-base
   concepts:
     max_words: 5  # The authors' limit. Longer phrases make the store larger and each refresh slower.
-    vectors: output  # output: the encoder's last layer. input: its embeddings, which refresh far faster.
+    # A concept is the mean of its tokens. context: as the encoder reads them in their sentence. alone: as it reads
+    # the phrase by itself. input: its embeddings, which refresh far faster.
+    vectors: context
   model:
     max_tokens: 96  # The window. SST's longest sentence fits.
     max_phrase_words: 5  # The longest phrase that the local layer scores. Long ones explain little.
@@ -41,16 +49,66 @@ selfexplain:
     beta: 0.1  # Weight of the local layer's loss, from the same four.
     refresh_steps: {sample: 40, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
     dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.
+    layer_rate_factor: 10  # The new layers learn this many times faster than the encoder. Many labels need it.
   # Every `training` and `fine_tuning` group has these keys.
   training:
-    epochs: {sample: 4, cpu: 3, paper: 5}  # Raise it while the best dev score is the last one.
+    epochs: {sample: 3, cpu: 2, paper: 5}  # Raise it while the best dev score is the last one.
     batch_size: {sample: 16, cpu: 32, paper: 16}  # Lower it if memory runs out.
-    learning_rate: {sample: 1.0e-4, cpu: 1.0e-4, paper: 2.0e-5}  # AdamW's peak. Larger models need less.
+    learning_rate: {sample: 2.0e-4, cpu: 2.0e-4, paper: 2.0e-5}  # AdamW's peak. Larger models need less.
     schedule: linear  # linear falls to zero by the last step; constant stays at the peak.
     warmup: 0.1  # The share of steps spent rising to the peak. It protects pretrained weights.
     weight_decay: 0.01  # Raise it against overfitting.
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
-    evaluations: {sample: 4, cpu: 9, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
+    evaluations: {sample: 3, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
+  # More systems, each with its changes to concepts, model or training. Add your own; {} is none.
+  ablations:
+    sample:
+      lil_only: {model: {alpha: 0}}
+      input_concepts: {concepts: {vectors: input}}
+    cpu: {}
+    paper:
+      lil_only: {model: {alpha: 0}}
+      gil_only: {model: {beta: 0}}
+      k10: {model: {neighbours: 10}}
+      input_concepts: {concepts: {vectors: input}}
+  # The default ranking: a small head that is taught what deleting a phrase does to the label.
+  deletion_head:
+    train_size: {sample: null, cpu: 6000, paper: 20000}  # Texts to teach it on. Their features stay in memory.
+    dev_size: {sample: 30, cpu: 150, paper: 500}  # Texts that choose its checkpoint. Every phrase is deleted.
+    deletions: {sample: 3, cpu: 6, paper: 6}  # For each text, at an encoder pass each. More teach it better.
+    model:
+      hidden_size: 128  # It runs on every token, so a larger head slows `classify`.
+      dropout: 0.3  # With less, or with more epochs, it fits its lessons and ranks new texts worse.
+    training:
+      epochs: {sample: 10, cpu: 4, paper: 4}
+      batch_size: {sample: 16, cpu: 32, paper: 32}
+      learning_rate: 2.0e-3
+      schedule: linear
+      warmup: 0.05
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      evaluations: 4
+  # Fresh classifiers that are trained and tested on the evidence alone.
+  sufficiency:
+    budget: 0.2  # The share of a text's words that its phrases may hold.
+    training:
+      epochs: {sample: 2, cpu: 1, paper: 3}
+      batch_size: {sample: 16, cpu: 32, paper: 16}
+      learning_rate: {sample: 2.0e-4, cpu: 2.0e-4, paper: 2.0e-5}
+      schedule: linear
+      warmup: 0.1
+      weight_decay: 0.01
+      max_gradient_norm: 1.0
+      evaluations: {sample: 2, cpu: 4, paper: 6}
+  # Those of `datasets` on which every ranking of phrases is tested by real deletion.
+  audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
+  audit:
+    split: test  # Use dev while you choose settings.
+    size: {sample: 30, cpu: 300, paper: 300}  # Texts. Integrated gradients take about a second for each.
+    budgets: [0.1, 0.2, 0.5]  # Shares of a text's words to delete or keep. The scores are averaged over them.
+    verify: 5  # The strongest phrases that verified_deletion really deletes.
+    gradient_steps: 50  # Of integrated gradients; Captum's default.
+    gradient_blank: mask  # Or pad: what stands for each word where their path starts. mask does better on dev.
 
 rcmd:
   # sample_triplets, or nli: about 10,000 triplets from four public inference sets.

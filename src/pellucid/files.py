@@ -46,19 +46,19 @@ def hash_folder(folder: Path) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): sha256(path) for path in files}
 
 
-def read_text(path: Path) -> str:
-    """A UTF-8 file's text, without a byte order mark and with every line ending as a newline."""
+def read_text(path: Path, encoding: str = "UTF-8") -> str:
+    """A file's text, without a byte order mark and with every line ending as a newline."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding=encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8: bad byte at position {error.start}.") from None
+        raise InputError(f"{path} is not {encoding}: bad byte at position {error.start}.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def read_lines(path: Path) -> list[str]:
+def read_lines(path: Path, encoding: str = "UTF-8") -> list[str]:
     """Split at newlines alone: `splitlines` also cuts at characters that corpora use inside a row."""
-    text = read_text(path)
+    text = read_text(path, encoding)
     return text.removesuffix("\n").split("\n") if text else []
 
 

@@ -7,9 +7,11 @@ from pellucid.corpora.cloze import Question, read_questions, write_questions
 from pellucid.corpora.examples import ScoredPair, Triplet, seeded_subset
 from pellucid.corpora.nli import Inference, build_triplets, without_sentences
 from pellucid.corpora.personachat import Dialogue, Turn, normalise, turns_of
+from pellucid.corpora.sst import read_sst2, read_sst5, read_sst_phrases
 from pellucid.corpora.sts import read_stsb
+from pellucid.corpora.subj import read_subj
 from pellucid.corpora.tables import read_table
-from pellucid.corpora.treebanks import read_sst2
+from pellucid.corpora.trec import read_trec
 from pellucid.errors import InputError
 
 
@@ -48,6 +50,36 @@ def test_sst2_drops_neutral_roots_and_unescapes(written):
     assert [(row.text, row.label) for row in read_sst2(path)] == [
         ("( warm/wise )", "positive"),
         ("too damp", "negative"),
+    ]
+
+
+def test_sst5_keeps_every_root_and_refuses_other_trees(written):
+    assert [row.label for row in read_sst5(written("(0 (0 grim))\n(2 (2 so))"))] == ["very negative", "neutral"]
+    with pytest.raises(InputError, match="'a cat' has the label 'NP'"):
+        read_sst5(written("(NP (DT a) (NN cat))"))
+
+
+def test_sst_phrases_are_spans_of_the_sentence_with_their_sentiment(written):
+    ((text, spans),) = read_sst_phrases(written("(3 (1 (2 -LRB-) (0 so\xa0wet)) (4 (2 yet) (4 fun)))")).items()
+    assert [(text[span.start : span.end], span.score) for span in spans] == [
+        *[("( so wet yet fun", 1), ("( so wet", -1), ("(", 0), ("so wet", -2)],
+        *[("yet fun", 2), ("yet", 0), ("fun", 2)],
+    ]
+
+
+def test_trec_is_latin_1_and_a_fine_label_keeps_its_group(written):
+    path = written(b"LOC:other Where is the `` caf\xe9 '' ?\n")
+    assert [(row.text, row.label) for row in read_trec(path, fine=True)] == [('Where is the " café " ?', "LOC:other")]
+    assert read_trec(path, fine=False)[0].label == "LOC"
+    with pytest.raises(InputError, match="line 2: expected a label"):
+        read_trec(written("NUM:date When ?\nWho ?\n"), fine=False)
+
+
+def test_subj_is_not_cut_at_an_ellipsis(written):
+    path = written(b"well\x85 fine \n")
+    assert [(row.text, row.label) for row in read_subj(path, path)] == [
+        ("well… fine", "subjective"),
+        ("well… fine", "objective"),
     ]
 
 

@@ -7,11 +7,14 @@ from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.glue import read_glue_sst2
 from pellucid.corpora.nli import build_triplets
 from pellucid.corpora.personachat import read_dialogues, read_highlights, shares_dialogue, turns_of
+from pellucid.corpora.sst import read_sst2, read_sst5
 from pellucid.corpora.sts import read_stsb
-from pellucid.corpora.treebanks import read_sst2, read_tree_file, read_treebank
+from pellucid.corpora.trec import read_trec
+from pellucid.corpora.treebanks import read_tree_file, read_treebank
 from pellucid.files import sha256
 from pellucid.focus.examples import dialogue_example
 from pellucid.pipeline.steps.rcmd.triplets import read_inferences
+from pellucid.pipeline.steps.selfexplain.data import read_splits
 
 
 def test_the_catalogue_describes_the_files(root, mirror):
@@ -23,8 +26,26 @@ def test_the_catalogue_describes_the_files(root, mirror):
 @pytest.mark.parametrize(("split", "trees", "polar"), [("train", 8544, 6920), ("dev", 1101, 872), ("test", 2210, 1821)])
 def test_sst(mirror, split, trees, polar):
     rows = read_sst2(mirror / f"sst/{split}.txt")
-    assert (len(read_tree_file(mirror / f"sst/{split}.txt")), len(rows)) == (trees, polar)
+    assert (len(read_sst5(mirror / f"sst/{split}.txt")), len(rows)) == (trees, polar)
     assert not any(escape in row.text for row in rows for escape in ("-LRB-", "\\", "\xa0"))
+
+
+@pytest.mark.parametrize(("fine", "labels"), [(False, 6), (True, 50)])
+def test_trec(mirror, fine, labels):
+    train, test = (read_trec(mirror / f"trec/{name}.label", fine=fine) for name in ("train_5500", "TREC_10"))
+    assert (len(train), len(test), len({row.label for row in train})) == (5452, 500, labels)
+    assert len({row.text for row in train} & {row.text for row in test}) == 10
+
+
+@pytest.mark.parametrize(
+    ("dataset", "corpus", "sizes"), [("trec6", "trec", [500, 500]), ("subj", "subj", [1000, 1000])]
+)
+def test_the_splits_made_here_share_no_text(mirror, dataset, corpus, sizes):
+    splits = read_splits(dataset, list((mirror / corpus).iterdir()), 1)
+    texts = [{row.text for row in rows} for rows in splits]
+    assert [len(rows) for rows in splits[1:]] == sizes
+    assert len(set.union(*texts)) == sum(map(len, texts))
+    assert sum(map(len, splits)) == (10_000 if dataset == "subj" else pytest.approx(5952, abs=40))
 
 
 def test_glue_sst2(mirror):

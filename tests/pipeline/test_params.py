@@ -28,6 +28,13 @@ def test_a_value_is_for_all_presets_or_for_one(params):
     assert [(rcmd.temperature, rcmd.train_size) for rcmd in chosen] == [(0.2, 1), (0.2, 2), (0.2, None)]
 
 
+def test_an_ablation_follows_every_value_that_it_does_not_name(params):
+    group = load_params(params, {"selfexplain": {"model": {"alpha": 0.5, "beta": 0.7}}}).selfexplain
+    model = group.changes("lil_only")["selfexplain.model"]
+    assert (model["alpha"], model["beta"], group.changes("selfexplain")) == (0, 0.7, {})
+    assert [group.store_owner(name) for name in ("k10", "input_concepts")] == ["selfexplain", "input_concepts"]
+
+
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
@@ -42,6 +49,16 @@ def test_a_value_is_for_all_presets_or_for_one(params):
         ({"aoa": {"n_best": True}}, "aoa.n_best is true, but it should be a number"),
         ({"aoa": {"training": {"epochs": {"paper": 1.5}}}}, "aoa.training.epochs.paper is 1.5"),
         ({"aoa": {"n_best": {"cpu": 3}}}, "aoa.n_best has the keys cpu.*each of: sample, cpu, paper"),
+        (
+            {"selfexplain": {"ablations": {"mine": {"model": {"bta": 1}}}}},
+            "ablations.mine.model.bta.*Did you mean beta",
+        ),
+        ({"selfexplain": {"ablations": {"mine": {"alpha": 1}}}}, "ablations.mine.alpha.*concepts, model, training"),
+        ({"selfexplain": {"ablations": {"k10": {"model": {"beta": -1}}}}}, "ablations.k10.model.beta is -1"),
+        ({"selfexplain": {"ablations": {"plain": {}}}}, "'plain' should be a word.*no other system"),
+        ({"selfexplain": {"ablations": {"a/b": {}}}}, "'a/b' should be a word"),
+        ({"selfexplain": {"ablations": ["k10"]}}, "selfexplain.ablations is .*a group of keys"),
+        ({"selfexplain": {"audited": {"cpu": ["sst2_glue"]}}}, "audited.cpu.*choose from selfexplain.datasets: sst2"),
         ({"aoa": {"mira": 3}}, "aoa.mira is 3, but it should be a group of keys"),
     ],
 )

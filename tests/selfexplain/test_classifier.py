@@ -4,9 +4,14 @@ import pytest
 import torch
 
 import pellucid
+from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
 from pellucid.selfexplain.concepts import ConceptStore
+from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.phrases import short_phrases
+from pellucid.selfexplain.plain import train_plain
+from pellucid.training.backbones import load_encoder
+from pellucid.training.settings import TrainingSettings
 
 TEXT = "The plot is thin, but the cast 🙂 is wonderful."
 
@@ -53,7 +58,50 @@ def test_evidence_is_spans_of_the_text_best_first(classifier):
     assert not any(a.overlaps(b) or a.score < b.score for a, b in combinations(result.phrases, 2))
     assert [c.score for c in result.concepts] == sorted((c.score for c in result.concepts), reverse=True)
     assert (len(result.concepts), [span.text for span in result.unknown]) == (5, ["🙂"])
-    assert result._repr_html_().count("<mark") == min(len(result.phrases), 3)
+
+
+def test_a_result_renders_signed_scores_or_ranks_and_what_was_measured(classifier):
+    verified, ranked = classifier.classify(TEXT, verify=1), classifier.classify(TEXT, "lil")
+    (measured,) = (phrase for phrase in verified.phrases if phrase.probability_without is not None)
+    assert f"{measured.text}<sub>{measured.score:+.2f}</sub>" in verified._repr_html_()
+    assert f'<td>{measured.text}</td><td class="number">{measured.probability_without:.3f}' in verified._repr_html_()
+    assert f"{ranked.phrases[0].text}<sub>1</sub>" in ranked._repr_html_()
+    assert "Really deleted" not in ranked._repr_html_()
+
+
+def test_without_its_two_losses_selfexplain_is_exactly_the_plain_encoder(train, examples, tiny_encoder):
+    rows = [LabelledText(example.parse.text, example.label) for example in examples]
+    training = TrainingSettings(epochs=1, batch_size=8, learning_rate=0.01, evaluations=1)
+    settings = {"max_tokens": 96, "dropout": 0.1, "layer_rate_factor": 2, "training": training, "seed": 0}
+    plain = train_plain(load_encoder(tiny_encoder), rows, rows, **settings)[0].logits([TEXT])
+    torch.testing.assert_close(train(1, alpha=0, beta=0).plain.logits([TEXT]), plain)
+    assert not torch.allclose(train(1, alpha=1, beta=0).plain.logits([TEXT]), plain, atol=1e-3)
+    assert not torch.allclose(train(1, alpha=0, beta=1).plain.logits([TEXT]), plain, atol=1e-3)
+
+
+def test_the_global_loss_alone_reaches_the_encoder_and_depends_on_the_store(train, examples):
+    classifier = train(1)
+    sentence = encode(classifier.backbone, classifier.plain.tokenise([TEXT])).sentence
+
+    def logits(store):
+        return classifier.layers.global_logits(
+            sentence, store.vectors[torch.tensor(store.search(sentence, 5, [()]))].to(sentence)
+        )
+
+    other = ConceptStore.build(examples[:3], classifier.backbone, classifier.store.config.settings, 96)
+    assert not torch.allclose(logits(classifier.store), logits(other))
+    logits(classifier.store).log_softmax(1)[0, 0].backward()
+    assert classifier.backbone.model.get_input_embeddings().weight.grad.abs().sum() > 0
+
+
+def test_concepts_are_nearest_to_the_words_or_as_in_the_paper_to_the_sentence_token(classifier):
+    encoder, store = classifier.backbone.model, classifier.store
+    ids = classifier.backbone.tokenizer(TEXT, return_tensors="pt")["input_ids"].to(encoder.device)
+    tokens = encoder(ids).last_hidden_state[0].cpu()
+    for retrieval, query in [("gil", tokens[0]), ("words", tokens[1:-1].mean(0))]:
+        concepts = classifier.classify(TEXT, retrieval=retrieval).concepts
+        assert concepts[0].score == pytest.approx(torch.cosine_similarity(query, store.vectors).max().item(), abs=1e-6)
+    assert len({concept.source for concept in concepts}) == 5
 
 
 def test_the_papers_ranking_has_the_opposite_sign(classifier):
@@ -61,29 +109,30 @@ def test_the_papers_ranking_has_the_opposite_sign(classifier):
     assert ours == -papers != 0
 
 
-def test_a_result_does_not_depend_on_its_batch_mates(classifier):
-    alone, batched = classifier.classify(TEXT), classifier.classify_many(["Dull.", TEXT, f"{TEXT} " * 3])[1]
-    assert batched.probabilities == pytest.approx(alone.probabilities, abs=1e-5)
-    assert batched.phrases[0].score == pytest.approx(alone.phrases[0].score, abs=1e-5)
-    assert batched.concepts[0].score == pytest.approx(alone.concepts[0].score, abs=1e-5)
-
-
 def test_text_without_phrases_or_past_the_window_is_still_classified(classifier):
-    bare, long = classifier.classify_many(["?!", "It is good. " * 40])
+    bare, long = classifier.classify_many(["?!", "It is good. " * 40], verify=2)
+    assert classifier.classify_many([], verify=2) == []
     assert bare.phrases == []
     assert max(phrase.start for phrase in long.phrases) < long.unread[0].start
 
 
-def test_a_saved_classifier_gives_the_same_result_from_another_folder(classifier, tmp_path):
-    classifier.save(tmp_path / "a")
-    loaded = pellucid.SelfExplainClassifier.load((tmp_path / "a").rename(tmp_path / "b"))
-    assert loaded.classify(TEXT) == classifier.classify(TEXT)
+def test_a_classifier_without_a_head_says_so_and_still_gives_the_papers_ranking(train, tmp_path):
+    train(1).save(tmp_path / "model")
+    loaded = pellucid.SelfExplainClassifier.load(tmp_path / "model")
+    with pytest.raises(InputError, match="no deletion head"):
+        loaded.classify(TEXT)
+    assert loaded.classify(TEXT, "lil").method == "selfexplain-lil"
 
 
 def test_bad_input_is_named(classifier, train, examples):
     with pytest.raises(InputError, match="text at position 2 is empty"):
         classifier.classify_many(["fine", " "])
-    with pytest.raises(InputError, match="Choose from: lil, lil_paper"):
+    with pytest.raises(InputError, match="Choose from: predicted_deletion, lil, lil_paper"):
         classifier.classify("fine", "best")
+    with pytest.raises(InputError, match="Choose from: words, gil"):
+        classifier.classify("fine", retrieval="best")
+    for verify in (True, -1, 1.5):
+        with pytest.raises(InputError, match="number of phrases"):
+            classifier.classify("fine", verify=verify)
     with pytest.raises(InputError, match="two labels"):
         train(1, [example for example in examples if example.label == "positive"])

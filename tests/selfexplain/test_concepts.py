@@ -3,35 +3,55 @@ import torch
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError
-from pellucid.selfexplain.concepts import Concept, ConceptStore
+from pellucid.selfexplain.concepts import Concept, ConceptStore, StoreConfig
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.words import is_punctuation, split_words
 from pellucid.training.backbones import load_encoder
+
+CONFIG = StoreConfig(settings=ConceptSettings(), max_tokens=96)
 
 
 def test_faiss_agrees_with_brute_force_and_skips_excluded_concepts():
     torch.manual_seed(0)
     vectors, queries = torch.randn(200, 8) * torch.rand(200, 1), torch.randn(3, 8)
-    store = ConceptStore([Concept(str(n), "", "") for n in range(200)], vectors, ConceptSettings())
+    store = ConceptStore([Concept(str(n), "", "", 0) for n in range(200)], vectors, CONFIG)
     nearest = cosine_similarity(queries[:, None], vectors[None], dim=2).argsort(1, descending=True)
-    assert torch.equal(store.search(queries, 5, [()] * 3), nearest[:, :5])
-    assert torch.equal(store.search(queries, 5, nearest[:, :2].tolist()), nearest[:, 2:7])
+    assert store.search(queries, 5, [()] * 3) == nearest[:, :5].tolist()
+    assert store.search(queries, 5, nearest[:, :2].tolist()) == nearest[:, 2:7].tolist()
     with pytest.raises(InputError, match="holds 200"):
         store.search(queries, 201, [()] * 3)
 
 
+def test_one_sentence_need_not_fill_the_list():
+    concepts = [Concept(str(n), "", source, 0) for n, source in enumerate("aaaabbbbcd")]
+    store = ConceptStore(concepts, torch.tensor([[1.0, n] for n in range(10)]), CONFIG)
+    query = torch.tensor([[1.0, 0.0]])
+    assert store.search(query, 3, [[0]], one_per_source=True) == [[1, 4, 8]]
+    assert store.search(query, 6, [[]], one_per_source=True) == [[0, 4, 8, 9]]
+
+
 def test_concepts_are_distinct_short_phrases_of_their_sentences(examples, tiny_encoder):
-    concepts = ConceptStore.build(examples, load_encoder(tiny_encoder), ConceptSettings(max_words=3)).concepts
+    concepts = ConceptStore.build(examples, load_encoder(tiny_encoder), ConceptSettings(max_words=3), 96).concepts
     labels = {example.parse.text: example.label for example in examples}
     assert len({concept.text.lower() for concept in concepts}) == len(concepts) > len(examples)
-    assert all(concept.text in concept.source and concept.label == labels[concept.source] for concept in concepts)
+    assert all(c.source.startswith(c.text, c.start) and c.label == labels[c.source] for c in concepts)
     assert max(sum(not is_punctuation(word.text) for word in split_words(c.text)) for c in concepts) == 3
 
 
-@pytest.mark.parametrize("vectors", ["input", "output"])
+def test_a_phrase_past_the_window_is_no_concept(examples, tiny_encoder):
+    store = ConceptStore.build(examples, load_encoder(tiny_encoder), ConceptSettings(), 4)
+    assert all(len(split_words(concept.source[: concept.start])) < 2 for concept in store.concepts)
+    assert store.vectors.norm(dim=1).min() > 0
+
+
+@pytest.mark.parametrize("vectors", ["context", "alone", "input"])
 def test_a_vector_is_the_mean_of_the_phrases_tokens(examples, tiny_encoder, vectors):
     backbone = load_encoder(tiny_encoder)
-    store = ConceptStore.build(examples, backbone, ConceptSettings(vectors=vectors))
-    ids = backbone.tokenizer(store.concepts[0].text, return_tensors="pt")["input_ids"].to(backbone.model.device)
-    tokens = backbone.model.get_input_embeddings()(ids) if vectors == "input" else backbone.model(ids)[0]
-    torch.testing.assert_close(store.vectors[0], tokens[0, 1:-1].mean(0).cpu())
+    store = ConceptStore.build(examples, backbone, ConceptSettings(vectors=vectors), 96)
+    for concept, vector in list(zip(store.concepts, store.vectors, strict=True))[::20]:
+        text, start = (concept.source, concept.start) if vectors == "context" else (concept.text, 0)
+        read = backbone.tokenizer(text, return_tensors="pt").to(backbone.model.device)
+        ids = read["input_ids"]
+        tokens = backbone.model.get_input_embeddings()(ids) if vectors == "input" else backbone.model(ids)[0]
+        first, last = read.char_to_token(start), read.char_to_token(start + len(concept.text) - 1)
+        torch.testing.assert_close(vector, tokens[0, first : last + 1].mean(0).cpu())

@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.model import Encoded, SelfExplainLayers, pool
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.training.batching import pooling_weights
@@ -19,11 +20,11 @@ def encoded():
     return Encoded(torch.randn(2, 4, requires_grad=True), torch.randn(2, 2, 4), mask)
 
 
-@pytest.mark.parametrize(("last", "expected"), [(False, [0.0, 4.0]), (True, [3.0, 5.0])])
-def test_phrases_are_means_and_the_sentence_vector_is_never_padding(last, expected):
+@pytest.mark.parametrize(("positions", "expected"), [([0, 0], [0.0, 4.0]), ([3, 1], [3.0, 5.0])])
+def test_phrases_are_means_and_the_sentence_vector_is_its_tokens(positions, expected):
     tokens = torch.arange(8.0).view(2, 4, 1)
     mask = torch.tensor([[True] * 4, [True, True, False, False]])
-    pooled = pool(tokens, mask, pooling_weights([[[1, 2], [3]], [[0]]], 4, "cpu"), last)
+    pooled = pool(Tokens(tokens, mask, torch.tensor(positions)), pooling_weights([[[1, 2], [3]], [[0]]], 4, "cpu"))
     assert pooled.sentence.flatten().tolist() == expected
     assert pooled.phrases[pooled.phrase_mask].flatten().tolist() == [1.5, 3.0, 4.0]
 

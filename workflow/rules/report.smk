@@ -7,6 +7,7 @@ rule report_page:
         tables=expand(rules.tables.output.table, paper=PAPERS),
         costs=expand(rules.tables.output.costs, paper=PAPERS),
         examples=expand(f"{plan.results}/{{paper}}/examples.jsonl", paper=PAPERS),
+        figures=FIGURES,
     output:
         page=f"{plan.reports}/index.html",
         record=f"{plan.results}/report/jobs/report.json",

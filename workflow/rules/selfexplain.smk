@@ -1,6 +1,31 @@
-"""SelfExplain: parse → concept store → train → accuracy and explanations."""
+"""SelfExplain: parse → concept store → train → accuracy, beside the plain encoder and the ablations."""
+
+SE = plan.params.selfexplain
+SEEDS = list(dict.fromkeys([plan.params.seed, *SE.extra_seeds]))
 
 SELFEXPLAIN = f"{plan.results}/selfexplain"
+SYSTEM = "{dataset}/systems/{system}"
+REPEAT = f"{SYSTEM}/{{repeat}}"  # One for each seed, counted from 0
+WITH_LAYERS = "|".join(["selfexplain", *SE.ablations])
+
+PLAIN_KEYS = [
+    "selfexplain.backbone",
+    *(f"selfexplain.model.{key}" for key in ["max_tokens", "dropout", "layer_rate_factor"]),
+    "seed",
+]
+
+
+wildcard_constraints:
+    system=r"\w+",
+    repeat=r"\d+",
+
+
+def of_repeat(wildcards):
+    return SE.changes(wildcards.system) | {"seed": SEEDS[int(wildcards.repeat)]}
+
+
+def predictions(system, dataset="{dataset}"):
+    return [f"{SELFEXPLAIN}/{dataset}/systems/{system}/{repeat}/predictions.json" for repeat in range(len(SEEDS))]
 
 
 rule selfexplain_data:
@@ -24,7 +49,6 @@ rule selfexplain_baselines:
         train=f"{SELFEXPLAIN}/{{dataset}}/texts/train.jsonl",
         test=f"{SELFEXPLAIN}/{{dataset}}/texts/test.jsonl",
     output:
-        predictions=f"{SELFEXPLAIN}/{{dataset}}/baselines.json",
         record=f"{SELFEXPLAIN}/jobs/{{dataset}}/baselines.json",
     log:
         f"{plan.logs}/selfexplain/{{dataset}}/baselines.log",
@@ -50,17 +74,41 @@ rule selfexplain_parse:
         STEP
 
 
+rule selfexplain_plain:
+    """Train the encoder alone, and label the test set."""
+    input:
+        texts=splits(f"{SELFEXPLAIN}/{{dataset}}/texts"),
+    output:
+        predictions=f"{SELFEXPLAIN}/{REPEAT}/predictions.json",
+        record=f"{SELFEXPLAIN}/jobs/{REPEAT}/train.json",
+    log:
+        f"{plan.logs}/selfexplain/{REPEAT}/train.log",
+    wildcard_constraints:
+        system="plain",
+    params:
+        **plan.step("selfexplain.plain", *PLAIN_KEYS, "selfexplain.training", varied=of_repeat),
+    threads: plan.threads
+    shell:
+        STEP
+
+
 rule selfexplain_concepts:
     """Index the training set's phrases with the pretrained encoder."""
     input:
         train=f"{SELFEXPLAIN}/{{dataset}}/parsed/train.jsonl",
     output:
-        store=f"{SELFEXPLAIN}/{{dataset}}/concepts/pellucid.json",
-        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/concepts.json",
+        store=f"{SELFEXPLAIN}/{SYSTEM}/concepts/pellucid.json",
+        record=f"{SELFEXPLAIN}/jobs/{SYSTEM}/concepts.json",
     log:
-        f"{plan.logs}/selfexplain/{{dataset}}/concepts.log",
+        f"{plan.logs}/selfexplain/{SYSTEM}/concepts.log",
     params:
-        **plan.step("selfexplain.concepts", "selfexplain.backbone", "selfexplain.concepts"),
+        **plan.step(
+            "selfexplain.concepts",
+            "selfexplain.backbone",
+            "selfexplain.concepts",
+            "selfexplain.model.max_tokens",
+            varied=lambda wildcards: SE.changes(wildcards.system),
+        ),
     threads: plan.threads
     shell:
         STEP
@@ -71,12 +119,16 @@ rule selfexplain_train:
     input:
         train=f"{SELFEXPLAIN}/{{dataset}}/parsed/train.jsonl",
         dev=f"{SELFEXPLAIN}/{{dataset}}/parsed/dev.jsonl",
-        store=f"{SELFEXPLAIN}/{{dataset}}/concepts/pellucid.json",
+        store=lambda w: rules.selfexplain_concepts.output.store.format(
+            dataset=w.dataset, system=SE.store_owner(w.system)
+        ),
     output:
-        classifier=f"{SELFEXPLAIN}/{{dataset}}/model/pellucid.json",
-        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/train.json",
+        classifier=f"{SELFEXPLAIN}/{REPEAT}/model/pellucid.json",
+        record=f"{SELFEXPLAIN}/jobs/{REPEAT}/train.json",
     log:
-        f"{plan.logs}/selfexplain/{{dataset}}/train.log",
+        f"{plan.logs}/selfexplain/{REPEAT}/train.log",
+    wildcard_constraints:
+        system=WITH_LAYERS,
     params:
         **plan.step(
             "selfexplain.train",
@@ -85,6 +137,7 @@ rule selfexplain_train:
             "selfexplain.training",
             "parser",
             "seed",
+            varied=of_repeat,
         ),
     threads: plan.threads
     shell:
@@ -92,16 +145,17 @@ rule selfexplain_train:
 
 
 rule selfexplain_evaluate:
-    """Classify and explain the test set."""
+    """Label the test set, and check the concepts."""
     input:
-        classifier=f"{SELFEXPLAIN}/{{dataset}}/model/pellucid.json",
+        classifier=rules.selfexplain_train.output.classifier,
         test=f"{SELFEXPLAIN}/{{dataset}}/parsed/test.jsonl",
-        baselines=f"{SELFEXPLAIN}/{{dataset}}/baselines.json",
     output:
-        explanations=f"{SELFEXPLAIN}/{{dataset}}/explanations.jsonl",
-        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/evaluate.json",
+        predictions=f"{SELFEXPLAIN}/{REPEAT}/predictions.json",
+        record=f"{SELFEXPLAIN}/jobs/{REPEAT}/evaluate.json",
     log:
-        f"{plan.logs}/selfexplain/{{dataset}}/evaluate.log",
+        f"{plan.logs}/selfexplain/{REPEAT}/evaluate.log",
+    wildcard_constraints:
+        system=WITH_LAYERS,
     params:
         **plan.step("selfexplain.evaluate", "resamples", "data_seed"),
     threads: plan.threads
@@ -109,34 +163,51 @@ rule selfexplain_evaluate:
         STEP
 
 
-rule selfexplain_examples:
-    """Explain a few of the sample's reviews, for the report."""
+rule selfexplain_accuracy:
+    """Score a system, paired with the plain encoder."""
     input:
-        classifier=f"{SELFEXPLAIN}/{plan.params.selfexplain.datasets[0]}/model/pellucid.json",
-        files=raw("sample_reviews"),
+        test=f"{SELFEXPLAIN}/{{dataset}}/texts/test.jsonl",
+        predictions=predictions("{system}"),
+        rival_predictions=predictions("plain"),
     output:
-        examples=f"{SELFEXPLAIN}/examples.jsonl",
-        record=f"{SELFEXPLAIN}/jobs/examples.json",
+        record=f"{SELFEXPLAIN}/jobs/{SYSTEM}/accuracy.json",
     log:
-        f"{plan.logs}/selfexplain/examples.log",
+        f"{plan.logs}/selfexplain/{SYSTEM}/accuracy.log",
+    wildcard_constraints:
+        system=f"plain|{WITH_LAYERS}",
     params:
-        **plan.step("selfexplain.examples", "data_seed", reads=["sample_reviews"]),
-    threads: plan.threads
+        **plan.step("selfexplain.accuracy", "resamples", "data_seed", metric="accuracy", rival="plain"),
     shell:
         STEP
 
 
-JOBS["selfexplain"] = expand(
-    f"{SELFEXPLAIN}/jobs/{{dataset}}/{{step}}.json",
-    dataset=plan.params.selfexplain.datasets,
-    step=["data", "baselines", "parse", "concepts", "train", "evaluate"],
-)
-
-
-rule selfexplain:
-    """Reproduce SelfExplain."""
+rule selfexplain_mean:
+    """Average the difference from the plain encoder over the data sets."""
     input:
-        rules.corpora.input,
-        finished("selfexplain"),
-        expand(rules.selfexplain_train.output.classifier, dataset=plan.params.selfexplain.datasets),
-        rules.selfexplain_examples.output,
+        tests=expand(f"{SELFEXPLAIN}/{{dataset}}/texts/test.jsonl", dataset=SE.datasets),
+        ours=[path for dataset in SE.datasets for path in predictions("selfexplain", dataset)],
+        plain=[path for dataset in SE.datasets for path in predictions("plain", dataset)],
+    output:
+        record=f"{SELFEXPLAIN}/jobs/mean.json",
+    log:
+        f"{plan.logs}/selfexplain/mean.log",
+    params:
+        **plan.step("selfexplain.mean", "resamples", "data_seed"),
+    shell:
+        STEP
+
+
+def system_jobs(dataset, system):
+    layers = system in SE.systems(dataset)
+    steps = ["concepts"] if layers and SE.store_owner(system) == system else []
+    steps += [*(f"{repeat}/train" for repeat in range(len(SEEDS))), "accuracy"]
+    steps += [f"{repeat}/evaluate" for repeat in range(len(SEEDS)) if layers]
+    return [f"{SELFEXPLAIN}/jobs/{dataset}/systems/{system}/{step}.json" for step in steps]
+
+
+JOBS["selfexplain"] = []
+for dataset in SE.datasets:
+    JOBS["selfexplain"] += [f"{SELFEXPLAIN}/jobs/{dataset}/{step}.json" for step in ["data", "baselines", "parse"]]
+    for system in ["plain", *SE.systems(dataset)]:
+        JOBS["selfexplain"] += system_jobs(dataset, system)
+JOBS["selfexplain"].append(rules.selfexplain_mean.output.record)

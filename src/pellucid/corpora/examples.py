@@ -35,3 +35,9 @@ def seeded_subset(items: Sequence[T], size: int | None, seed: int) -> list[T]:
     order = list(range(len(items)))
     random.Random(seed).shuffle(order)
     return [items[index] for index in sorted(order[:size])]
+
+
+def seeded_split(items: Sequence[T], size: int, seed: int) -> tuple[list[T], list[T]]:
+    """The items that `seeded_subset` leaves, and those that it takes."""
+    taken = set(seeded_subset(range(len(items)), size, seed))
+    return [item for n, item in enumerate(items) if n not in taken], [items[n] for n in sorted(taken)]

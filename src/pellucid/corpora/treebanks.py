@@ -1,14 +1,11 @@
-"""Files of bracketed trees: the Stanford Sentiment Treebank, MASC and GUM."""
+"""Files of bracketed trees, such as MASC and GUM."""
 
 from pathlib import Path
 
-from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
 from pellucid.files import read_text
 from pellucid.text.trees import ParsedSentence, Tree, flatten, read_trees
 from pellucid.text.words import plain_form
-
-_POLARITY = {"0": "negative", "1": "negative", "3": "positive", "4": "positive"}
 
 
 def read_tree_file(path: Path) -> list[Tree]:
@@ -25,13 +22,4 @@ def read_treebank(path: Path) -> list[ParsedSentence]:
         ParsedSentence([plain_form(word) for word in sentence.words], sentence.tags, sentence.constituents)
         for sentence in map(flatten, read_tree_file(path))
         if sentence.words
-    ]
-
-
-def read_sst2(path: Path) -> list[LabelledText]:
-    """Whole sentences by the polarity of their root, without the neutral ones."""
-    return [
-        LabelledText(" ".join(map(plain_form, tree.words())).replace("\xa0", " "), _POLARITY[tree.label])
-        for tree in read_tree_file(path)
-        if tree.label != "2"
     ]

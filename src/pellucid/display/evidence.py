@@ -32,8 +32,14 @@ def templates(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["pieces"] = pieces
+    environment.globals |= {"notable": notable, "pieces": pieces}
     return environment
+
+
+def notable(ranked: Sequence[ScoredSpan]) -> list[ScoredSpan]:
+    """Up to three spans in favour and two against, less those under a tenth of the strongest."""
+    floor = max((abs(span.score) for span in ranked), default=0) / 10
+    return [span for span in ranked if span.score > floor][:3] + [span for span in ranked if span.score < -floor][-2:]
 
 
 def pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Span | None, float]]:

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue"]
+ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue", "sst5", "trec6", "trec50", "subj"]
 TripletDataset = Literal["sample_triplets", "nli"]
 SimilarityDataset = Literal["sample_similarity", "stsb"]
 DialogueDataset = Literal["sample_dialogues", "personachat"]
@@ -20,6 +20,10 @@ BUNDLED = {
 DOWNLOADED = {
     "sst2": ["sst"],
     "sst2_glue": ["sst2_glue", "sst"],
+    "sst5": ["sst"],
+    "trec6": ["trec"],
+    "trec50": ["trec"],
+    "subj": ["subj"],
     "nli": ["snli", "cad_snli", "nli_wiki", "xnli"],
     "stsb": ["stsb"],
     "personachat": ["personachat", "personachat_highlight"],

@@ -1,5 +1,6 @@
 """What steps are given and what they report."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +38,7 @@ class Outcome:
     history: History | None = None
     models: dict[str, str] = field(default_factory=dict)
     """The pretrained models that it used, as `name@revision`, by role."""
-    notes: dict[str, int | str] = field(default_factory=dict)
+    notes: Mapping[str, int | float | str] = field(default_factory=dict)
 
 
 def matching(files: list[Path], pattern: str) -> list[Path]:

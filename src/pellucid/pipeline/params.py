@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
@@ -77,12 +77,12 @@ def _explain(details: ErrorDetails, preset: str, per_preset: set[str]) -> str:
         return f"{key} is missing."
     if details["type"] in ("extra_forbidden", "invalid_key"):
         group: Any = Params
-        for name in names[:-1]:
-            group = group.model_fields[name].annotation
+        for name in names[:-1]:  # In a dict, such as the ablations, the user chose the name
+            group = get_args(group)[1] if get_origin(group) is dict else group.model_fields[name].annotation
         guess = "".join(f" Did you mean {name}?" for name in get_close_matches(names[-1], group.model_fields, 1))
         return f"{key} is not a setting.{guess} Valid keys there: {', '.join(group.model_fields)}."
     message = details["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    if details["type"] == "model_type":
+    if details["type"] in ("model_type", "dict_type"):
         message = "it should be a group of keys"
     return f"{key}{f'.{preset}' * (key in per_preset)} is {details['input']!r}, but {message}."
 

@@ -76,13 +76,19 @@ class Plan:
         return list(self.hashes(*datasets))
 
     def step(
-        self, module: str, *keys: str, reads: Sequence[str] = (), **constants: object
+        self,
+        module: str,
+        *keys: str,
+        reads: Sequence[str] = (),
+        varied: Callable[[Any], Mapping[str, Any]] = lambda _: {},
+        **constants: object,
     ) -> dict[str, Callable[..., str]]:
         """A rule's `params`: run `pellucid.pipeline.steps.<module>` with these keys of params.yaml.
 
         Snakemake reruns a job when its `step` changes. That is one sorted JSON string, because Snakemake misses
         two swapped values and cannot compare objects. It holds the settings, a digest of the code, and the
-        hashes of the raw data sets that the step `reads` (a name there may hold wildcards).
+        hashes of the raw data sets that the step `reads` (a name there may hold wildcards). `varied` gives, from
+        a job's wildcards, the values that it has in place of some keys' own: an ablation's, or an extra seed.
         """
         settings = {key: reduce(getitem, key.split("."), self._values) for key in keys}
         name = f"pellucid.pipeline.steps.{module}"
@@ -93,9 +99,10 @@ class Plan:
 
         def step(wildcards: Any) -> str:
             data = self.hashes(*(dataset.format_map(dict(wildcards.items())) for dataset in reads))
+            changes = varied(wildcards)
             identity = {
                 "module": name,
-                "settings": settings,
+                "settings": {key: changes.get(key, value) for key, value in settings.items()},
                 "constants": constants,
                 "code": code,
                 "data": data,

@@ -33,9 +33,8 @@ def tracking_uri() -> str:
 def log_runs(runs: Sequence[Run]) -> int:
     """Add the runs that the store lacks, and return how many those were."""
     os.environ |= _DEFAULTS | dict(os.environ)
-    from mlflow.exceptions import MlflowException
-
     from mlflow import MlflowClient  # Reads the settings above as it loads
+    from mlflow.exceptions import MlflowException
 
     STORE.parent.mkdir(exist_ok=True)
     try:

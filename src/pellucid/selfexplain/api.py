@@ -1,13 +1,14 @@
 """The SelfExplain classifier: text in, label and evidence out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self, get_args
 
+import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError
@@ -15,14 +16,17 @@ from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.concepts import ConceptStore
-from pellucid.selfexplain.model import Encoded, SelfExplainLayers, pool
-from pellucid.selfexplain.phrases import local_phrases, without_overlaps
-from pellucid.selfexplain.results import Classification, RetrievedConcept
-from pellucid.selfexplain.settings import Ranking, SelfExplainSettings
-from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, require_text, split_subwords
+from pellucid.selfexplain.deletion.head import DeletionHead, expand, head_inputs
+from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks
+from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights, prepare, word_means
+from pellucid.selfexplain.model import SelfExplainLayers, pool
+from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
+from pellucid.selfexplain.plain import PlainClassifier
+from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept
+from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
+from pellucid.text.subwords import require_text
 from pellucid.training.backbones import Backbone, load_encoder
-from pellucid.training.batching import map_by_length, pad, pooling_weights
+from pellucid.training.batching import map_by_length
 from pellucid.training.devices import device_of
 from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings
@@ -35,18 +39,19 @@ class SelfExplainConfig(Settings):
     labels: list[str]
     parser: ParserSettings
     settings: SelfExplainSettings
+    deletion_head: DeletionHeadSettings | None = None
 
 
 @dataclass(frozen=True)
-class Prepared:
-    """A text with its tokens, and the token positions of each phrase that the encoder can read."""
+class Reading:
+    """What one pass of the encoder says about a text."""
 
-    text: str
-    subwords: Subwords
-    phrases: dict[Span, list[int]]
-
-    def __len__(self) -> int:
-        return len(self.subwords.ids)
+    logits: Tensor
+    sentence: Tensor
+    words: Tensor
+    """The mean of the tokens."""
+    phrases: list[Phrase]
+    """Every phrase, overlapping or not, in the order of `Prepared.phrases`."""
 
 
 class SelfExplainClassifier:
@@ -54,15 +59,15 @@ class SelfExplainClassifier:
 
     Example:
         classifier = SelfExplainClassifier.load("results/cpu/selfexplain/sst2/model")
-        classifier.classify("A slow start, but a wonderful ending.").phrases[0]
+        classifier.classify("A slow start, but a wonderful ending.", verify=3).phrases[0]
     """
 
     def __init__(self, backbone: Backbone, store: ConceptStore, config: SelfExplainConfig) -> None:
-        """An untrained classifier. Use `load`, or `train_classifier`, for a trained one."""
-        backbone.check_window(config.settings.max_tokens)
+        """An untrained classifier. Use `load`, or `train_classifier` and `teach_deletion`, for a trained one."""
         self.backbone, self.store, self.config = backbone, store, config
         self.layers = SelfExplainLayers(backbone.model.config.hidden_size, len(config.labels), config.settings)
-        self.network = nn.ModuleList([backbone.model, self.layers]).to(device_of(backbone.model)).eval()
+        self.plain = PlainClassifier(backbone, self.layers, config.labels, config.settings.max_tokens)
+        self.deletion_head: DeletionHead | None = None
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
@@ -71,88 +76,145 @@ class SelfExplainClassifier:
         backbone = load_encoder(folder / "encoder", config.backbone)
         classifier = cls(backbone, ConceptStore.load(folder / "concepts"), config)
         classifier.layers.load_state_dict(load_file(folder / "layers.safetensors"))
+        if config.deletion_head is not None:
+            classifier.deletion_head = classifier.new_deletion_head(config.deletion_head)
+            classifier.deletion_head.load_state_dict(load_file(folder / "deletion_head.safetensors"))
         return classifier
 
     def save(self, folder: str | Path) -> None:
-        with saving(Path(folder), KIND, self.config) as staged:
+        head = self.deletion_head
+        config = self.config.model_copy(update={"deletion_head": None if head is None else head.settings})
+        with saving(Path(folder), KIND, config) as staged:
             self.backbone.save(staged / "encoder")
             self.store.save(staged / "concepts")
             save_file(self.layers.state_dict(), staged / "layers.safetensors")
+            if head is not None:
+                save_file(head.state_dict(), staged / "deletion_head.safetensors")
+
+    def new_deletion_head(self, settings: DeletionHeadSettings) -> DeletionHead:
+        """An untrained head that fits this classifier."""
+        encoder = self.backbone.model
+        encoder.set_attn_implementation("eager")  # Fused attention does not return the weights that the head reads
+        return DeletionHead(encoder.config, len(self.config.labels), settings).to(device_of(encoder)).eval()
 
     @cached_property
     def parser(self) -> Parser:
         """The parser that the training texts went through."""
         return load_parser(self.config.parser)
 
-    def classify(self, text: str, ranking: Ranking = "lil") -> Classification:
-        return self.classify_many([text], ranking)[0]
+    def classify(
+        self, text: str, ranking: Ranking = "predicted_deletion", *, verify: int = 0, retrieval: Retrieval = "words"
+    ) -> Classification:
+        """`verify` checks that many of the strongest phrases by really deleting them, at an encoder pass each.
 
-    def classify_many(self, texts: Sequence[str], ranking: Ranking = "lil") -> list[Classification]:
+        The paper's own explanation is `ranking="lil_paper", retrieval="gil"`.
+        """
+        return self.classify_many([text], ranking, verify=verify, retrieval=retrieval)[0]
+
+    def classify_many(
+        self,
+        texts: Sequence[str],
+        ranking: Ranking = "predicted_deletion",
+        *,
+        verify: int = 0,
+        retrieval: Retrieval = "words",
+    ) -> list[Classification]:
         if isinstance(texts, str):
             raise InputError("classify_many takes a list of texts. Use classify for one.")
         for number, text in enumerate(texts, start=1):
             require_text(text, f"text at position {number}" if len(texts) > 1 else "text")
-        return self.classify_parsed(self.parser.parse(texts), ranking)
+        self._check(ranking, verify, retrieval)
+        return self.classify_parsed(self.parser.parse(texts), ranking, verify=verify, retrieval=retrieval)
 
-    def classify_parsed(self, parses: Sequence[Parse], ranking: Ranking = "lil") -> list[Classification]:
-        if ranking not in get_args(Ranking):
-            raise InputError(f"Unknown ranking {ranking!r}. Choose from: {', '.join(get_args(Ranking))}.")
-        return map_by_length(lambda batch: self._explain(batch, ranking), self.prepare(parses), len, "classifying")
-
-    def prepare(self, parses: Sequence[Parse]) -> list[Prepared]:
-        settings = self.config.settings
-        tokenised = split_subwords(self.backbone.tokenizer, [parse.text for parse in parses], settings.max_tokens)
-        return [
-            Prepared(
-                parse.text,
-                subwords,
-                {
-                    phrase: positions
-                    for phrase in local_phrases(parse, settings.max_phrase_words)
-                    if (positions := subwords.positions(phrase))
-                },
-            )
-            for parse, subwords in zip(parses, tokenised, strict=True)
-        ]
-
-    def encode(self, batch: Sequence[Prepared]) -> Encoded:
-        tokenizer, device = self.backbone.tokenizer, device_of(self.network)
-        ids, mask = pad([item.subwords.ids for item in batch], tokenizer.pad_token_id, device)
-        tokens = self.backbone.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
-        weights = pooling_weights([list(item.phrases.values()) for item in batch], ids.shape[1], device)
-        return pool(tokens, mask, weights, batch[0].subwords.ids[-1] == tokenizer.cls_token_id)
-
-    def retrieve(self, sentences: Tensor, excluded: Sequence[frozenset[int]]) -> tuple[Tensor, Tensor]:
-        """The nearest concepts' ids [batch, K] and vectors [batch, K, hidden]."""
-        ids = self.store.search(sentences, self.config.settings.neighbours, excluded)
-        return ids, self.store.vectors[ids].to(sentences.device)
-
-    def _explain(self, batch: list[Prepared], ranking: Ranking) -> list[Classification]:
-        encoded = self.encode(batch)
-        distributions = self.layers.label_logits(encoded.sentence).softmax(1).tolist()
-        # Training pulls s_j towards the label, so the phrases that support it get the lowest r_j.
-        scores = (self.layers.relevance(encoded) * (-1 if ranking == "lil" else 1)).tolist()
-        ids, vectors = self.retrieve(encoded.sentence, [frozenset()] * len(batch))
-        cosines = cosine_similarity(encoded.sentence[:, None], vectors, dim=2).tolist()
+    def classify_parsed(
+        self,
+        parses: Sequence[Parse],
+        ranking: Ranking = "predicted_deletion",
+        *,
+        verify: int = 0,
+        retrieval: Retrieval = "words",
+    ) -> list[Classification]:
+        self._check(ranking, verify, retrieval)
+        texts = self.prepare(parses)
+        readings = self.read(texts, ranking, verify)
         results = []
-        for row, item in enumerate(batch):
-            labelled = zip(self.config.labels, distributions[row], strict=True)
+        for text, reading, concepts in zip(texts, readings, self.nearest_concepts(readings, retrieval), strict=True):
+            labelled = zip(self.config.labels, reading.logits.softmax(0).tolist(), strict=True)
             probabilities = dict(sorted(labelled, key=lambda pair: -pair[1]))
             label = next(iter(probabilities))
-            phrases = [phrase.scored(scores[row][column]) for column, phrase in enumerate(item.phrases)]
-            concepts = zip((self.store.concepts[index] for index in ids[row].tolist()), cosines[row], strict=True)
+            ranked = strongest(reading.phrases) if ranking == "predicted_deletion" else reading.phrases
             results.append(
                 Classification(
-                    text=item.text,
+                    text=text.parse.text,
                     label=label,
                     probability=probabilities[label],
                     probabilities=probabilities,
-                    phrases=without_overlaps(sorted(phrases, key=lambda phrase: -phrase.score)),
-                    concepts=[RetrievedConcept(c.text, cosine, c.label, c.source) for c, cosine in concepts],
+                    phrases=without_overlaps(best_first(ranked)),
+                    concepts=concepts,
                     method=f"selfexplain-{ranking}",
                     model=self.config.backbone,
-                    unknown=item.subwords.unknown,
-                    unread=item.subwords.unread,
+                    unknown=text.subwords.unknown,
+                    unread=text.subwords.unread,
                 )
             )
         return results
+
+    def prepare(self, parses: Sequence[Parse]) -> list[Prepared]:
+        return prepare(parses, self.backbone, self.config.settings)
+
+    def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[Reading]:
+        self._check(ranking, verify)
+        readings = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
+        if not verify:
+            return readings
+        verified = (verify_predictions if ranking == "predicted_deletion" else verify_ranks)(
+            self.plain.logits,
+            [text.parse.text for text in texts],
+            [reading.logits for reading in readings],
+            [reading.phrases for reading in readings],
+            verify,
+        )
+        return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]
+
+    def nearest_concepts(
+        self, readings: Sequence[Reading], retrieval: Retrieval, excluded: Sequence[Collection[int]] | None = None
+    ) -> list[list[RetrievedConcept]]:
+        if not readings:
+            return []
+        # A concept is a mean of tokens. Against the sentence token, a few of them are nearest to every text.
+        queries = torch.stack([reading.sentence if retrieval == "gil" else reading.words for reading in readings])
+        k, excluded = self.config.settings.neighbours, excluded or [()] * len(readings)
+        rows = []
+        for query, ids in zip(
+            queries, self.store.search(queries, k, excluded, one_per_source=retrieval == "words"), strict=True
+        ):
+            concepts = [self.store.concepts[index] for index in ids]
+            cosines = cosine_similarity(query, self.store.vectors[ids]).tolist()
+            rows.append(
+                [RetrievedConcept(c.text, n, c.label, c.source) for c, n in zip(concepts, cosines, strict=True)]
+            )
+        return rows
+
+    def _read(self, batch: list[Prepared], ranking: Ranking) -> list[Reading]:
+        tokens = encode(self.backbone, [text.subwords for text in batch], inner=ranking == "predicted_deletion")
+        logits, weights = self.layers.label_logits(tokens.sentence), phrase_weights(batch, tokens.mask)
+        if ranking == "predicted_deletion" and self.deletion_head is not None:
+            scores = expand(self.deletion_head(head_inputs(tokens), tokens.mask, logits, weights))
+        else:
+            # Training pulls s_j towards the label, so the phrases that support it get the lowest r_j.
+            scores = self.layers.relevance(pool(tokens, weights)) * (-1 if ranking == "lil" else 1)
+        phrases = [
+            [Phrase(p.text, p.start, p.end, score) for p, score in zip(text.phrases, padded, strict=False)]
+            for text, padded in zip(batch, scores.tolist(), strict=True)
+        ]
+        words = word_means([text.subwords for text in batch], tokens)
+        return list(map(Reading, logits.cpu(), tokens.sentence.cpu(), words.cpu(), phrases))
+
+    def _check(self, ranking: str, verify: int, retrieval: str = "words") -> None:
+        for name, value, choices in [("ranking", ranking, Ranking), ("retrieval", retrieval, Retrieval)]:
+            if value not in get_args(choices):
+                raise InputError(f"Unknown {name} {value!r}. Choose from: {', '.join(get_args(choices))}.")
+        if ranking == "predicted_deletion" and self.deletion_head is None:
+            raise InputError("This classifier has no deletion head. Pass ranking='lil', or call teach_deletion first.")
+        if isinstance(verify, bool) or not isinstance(verify, int) or verify < 0:
+            raise InputError(f"verify is {verify!r}, but it should be a number of phrases, such as 5.")

@@ -1,5 +1,6 @@
 """The concept store: the training set's phrases, their vectors, and a FAISS index over them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,16 +15,19 @@ from torch.nn.functional import normalize
 
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
+from pellucid.parsing.parser import Parse
+from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
+from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
 from pellucid.training.backbones import Backbone
 from pellucid.training.batching import map_by_length, pad, pooling_weights
 from pellucid.training.devices import device_of
 from pellucid.training.saving import open_saved, saving
+from pellucid.training.settings import Settings, Window
 
 KIND = "concept-store"
-TOKENS_PER_WORD = 8  # Ample for words; it only stops a pasted address from filling a batch
 
 
 @dataclass(frozen=True)
@@ -32,55 +36,83 @@ class Concept:
     label: str
     source: str
     """The first training sentence with this phrase. The label is that sentence's."""
+    start: int
+    """Where the phrase begins in `source`."""
+
+
+class StoreConfig(Settings):
+    settings: ConceptSettings
+    max_tokens: Window
 
 
 class ConceptStore:
-    def __init__(self, concepts: list[Concept], vectors: Tensor, settings: ConceptSettings) -> None:
-        self.concepts, self.settings = concepts, settings
+    def __init__(self, concepts: list[Concept], vectors: Tensor, config: StoreConfig) -> None:
+        self.concepts, self.config = concepts, config
         self._ids = {concept.text.lower(): index for index, concept in enumerate(concepts)}
+        self._most_from_one_source = max(Counter(concept.source for concept in concepts).values())
         self._index_vectors(vectors)
 
     @classmethod
-    def build(cls, examples: Sequence[ParsedExample], backbone: Backbone, settings: ConceptSettings) -> Self:
-        """One concept for each distinct short constituent of the examples."""
+    def build(
+        cls, examples: Sequence[ParsedExample], backbone: Backbone, settings: ConceptSettings, max_tokens: int
+    ) -> Self:
+        """One concept for each distinct short constituent in the first `max_tokens` of the examples."""
+        backbone.check_window(max_tokens)
+        tokenised = split_subwords(backbone.tokenizer, [example.parse.text for example in examples], max_tokens)
         distinct: dict[str, Concept] = {}
-        for example in examples:
-            for phrase in short_phrases(example.parse, settings.max_words):
-                distinct.setdefault(phrase.text.lower(), Concept(phrase.text, example.label, example.parse.text))
+        for example, subwords in zip(examples, tokenised, strict=True):
+            for phrase in filter(subwords.positions, short_phrases(example.parse, settings.max_words)):
+                concept = Concept(phrase.text, example.label, example.parse.text, phrase.start)
+                distinct.setdefault(phrase.text.lower(), concept)
         if not distinct:
             raise InputError(f"The training texts have no phrase of up to {settings.max_words} words.")
-        concepts = list(distinct.values())
-        return cls(concepts, _embed(concepts, backbone, settings), settings)
+        concepts, config = list(distinct.values()), StoreConfig(settings=settings, max_tokens=max_tokens)
+        return cls(concepts, _embed(concepts, backbone, config), config)
 
     def refresh(self, backbone: Backbone) -> None:
         """Recompute and re-index the vectors, which go stale as the encoder learns."""
-        self._index_vectors(_embed(self.concepts, backbone, self.settings))
+        self._index_vectors(_embed(self.concepts, backbone, self.config))
 
-    def ids_of(self, phrases: Sequence[str]) -> frozenset[int]:
-        return frozenset(self._ids[text] for text in map(str.lower, phrases) if text in self._ids)
+    def ids_in(self, parse: Parse) -> frozenset[int]:
+        """The concepts that are phrases of this text."""
+        texts = (phrase.text.lower() for phrase in short_phrases(parse, self.config.settings.max_words))
+        return frozenset(self._ids[text] for text in texts if text in self._ids)
 
-    def search(self, queries: Tensor, k: int, excluded: Sequence[Collection[int]]) -> Tensor:
-        """Ids [query, k] of the concepts of highest cosine, best first, leaving out each query's `excluded`."""
+    def search(
+        self, queries: Tensor, k: int, excluded: Sequence[Collection[int]], *, one_per_source: bool = False
+    ) -> list[list[int]]:
+        """For each query, the ids of the k concepts of highest cosine, best first, leaving out its `excluded`.
+
+        `one_per_source` keeps only each training sentence's best, and so gives fewer where there are not k sentences.
+        """
         wanted = k + max(map(len, excluded))
         if wanted > len(self.concepts):
             raise InputError(
                 f"Retrieving {k} concepts from other texts needs a store of {wanted}, and it holds "
                 f"{len(self.concepts)}. Add training texts, or lower neighbours."
             )
+        if one_per_source:
+            wanted = min(wanted + (k - 1) * self._most_from_one_source, len(self.concepts))
         _, found = self._index.search(_unit(queries), wanted)
-        rows = zip(found.tolist(), excluded, strict=True)
-        return torch.tensor([[index for index in row if index not in own][:k] for row, own in rows])
+        rows = []
+        for row, own in zip(found.tolist(), excluded, strict=True):
+            best: dict[str | int, int] = {}
+            for index in row:
+                if index not in own and len(best) < k:
+                    best.setdefault(self.concepts[index].source if one_per_source else index, index)
+            rows.append(list(best.values()))
+        return rows
 
     def save(self, folder: Path) -> None:
-        with saving(folder, KIND, self.settings) as staged:
+        with saving(folder, KIND, self.config) as staged:
             write_jsonl(staged / "concepts.jsonl", self.concepts)
             save_file({"vectors": self.vectors}, staged / "vectors.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        settings = open_saved(folder, KIND, ConceptSettings)
+        config = open_saved(folder, KIND, StoreConfig)
         vectors = load_file(folder / "vectors.safetensors")["vectors"]
-        return cls(read_jsonl(folder / "concepts.jsonl", Concept), vectors, settings)
+        return cls(read_jsonl(folder / "concepts.jsonl", Concept), vectors, config)
 
     def _index_vectors(self, vectors: Tensor) -> None:
         self.vectors = vectors
@@ -92,19 +124,26 @@ def _unit(vectors: Tensor) -> np.ndarray:
     return normalize(vectors.detach().float(), dim=1).cpu().numpy()
 
 
-def _embed(concepts: list[Concept], backbone: Backbone, settings: ConceptSettings) -> Tensor:
-    """Each phrase is read alone, so that its vector holds its own meaning and not its sentence's."""
-    encoder, device = backbone.model.eval(), device_of(backbone.model)
+def _embed(concepts: list[Concept], backbone: Backbone, config: StoreConfig) -> Tensor:
+    """The mean of each concept's tokens [concept, hidden]. A sentence is read once for all of its concepts."""
+    kind = config.settings.vectors
+    spans: dict[str, dict[int, Span]] = defaultdict(dict)  # By the text to read, and the concept's id
+    for index, concept in enumerate(concepts):
+        text, start = (concept.text, 0) if kind == "alone" else (concept.source, concept.start)
+        spans[text][index] = Span.of(text, start, start + len(concept.text))
+    encoder = backbone.model.eval()
 
-    def embed(batch: list[Subwords]) -> list[Tensor]:
-        ids, mask = pad([phrase.ids for phrase in batch], backbone.tokenizer.pad_token_id, device)
-        if settings.vectors == "input":
+    def embed(batch: list[tuple[Subwords, dict[int, Span]]]) -> list[Tensor]:
+        texts = [subwords for subwords, _ in batch]
+        if kind == "input":
+            ids, _ = pad([text.ids for text in texts], backbone.tokenizer.pad_token_id, device_of(encoder))
             tokens = encoder.get_input_embeddings()(ids)
         else:
-            tokens = encoder(input_ids=ids, attention_mask=mask).last_hidden_state
-        words = [[[n for n, (start, end) in enumerate(phrase.offsets) if start < end]] for phrase in batch]
-        return list((pooling_weights(words, ids.shape[1], device) @ tokens)[:, 0].cpu())
+            tokens = encode(backbone, texts).last
+        groups = [[subwords.positions(span) for span in own.values()] for subwords, own in batch]
+        means = (pooling_weights(groups, tokens.shape[1], tokens.device) @ tokens).cpu()
+        return [row[: len(group)].clone() for row, group in zip(means, groups, strict=True)]
 
-    texts = [concept.text for concept in concepts]
-    phrases = split_subwords(backbone.tokenizer, texts, TOKENS_PER_WORD * settings.max_words)
-    return torch.stack(map_by_length(embed, phrases, lambda phrase: len(phrase.ids), "concepts"))
+    texts = list(zip(split_subwords(backbone.tokenizer, list(spans), config.max_tokens), spans.values(), strict=True))
+    vectors = torch.cat(map_by_length(embed, texts, lambda text: len(text[0].ids), "concepts"))
+    return vectors[torch.tensor([index for own in spans.values() for index in own]).argsort()]

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, cross_entropy, nll_loss, relu
 
+from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.training.masking import masked_softmax
 
@@ -20,28 +21,31 @@ class Encoded:
     """[batch, phrase]."""
 
 
-def pool(tokens: Tensor, mask: Tensor, phrase_weights: Tensor, sentence_token_last: bool) -> Encoded:
-    """The sentence token's vector and each phrase's mean, from tokens [batch, token, hidden] padded on the right."""
-    rows = torch.arange(len(tokens), device=tokens.device)
-    sentence = tokens[rows, mask.sum(1) - 1] if sentence_token_last else tokens[:, 0]
-    return Encoded(sentence, phrase_weights @ tokens, phrase_weights.sum(2) > 0)
+def pool(tokens: Tokens, phrase_weights: Tensor) -> Encoded:
+    """The sentence token's vector, and each phrase's mean by weights [batch, phrase, token]."""
+    return Encoded(tokens.sentence, phrase_weights @ tokens.last, phrase_weights.sum(2) > 0)
 
 
-class SelfExplainLayers(nn.Module):
-    def __init__(self, hidden_size: int, labels: int, settings: SelfExplainSettings) -> None:
+class LabelLayer(nn.Module):
+    def __init__(self, hidden_size: int, labels: int, dropout: float) -> None:
         super().__init__()
-        self.settings = settings
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = nn.Dropout(dropout)
         self.label_output = nn.Linear(hidden_size, labels)  # W_y
-        self.local_output = nn.Linear(hidden_size, labels)  # W_v
-        self.phrase_score = nn.Linear(hidden_size, 1, bias=False)
-        self.global_output = nn.Linear(hidden_size, labels)  # W_u
-        self.rank_weights = nn.Parameter(torch.ones(settings.neighbours))
 
     def label_logits(self, sentence: Tensor) -> Tensor:
         """l_Y before the softmax [batch, label]. The prediction depends on nothing else."""
         logits: Tensor = self.label_output(self.dropout(relu(sentence)))
         return logits
+
+
+class SelfExplainLayers(LabelLayer):
+    def __init__(self, hidden_size: int, labels: int, settings: SelfExplainSettings) -> None:
+        super().__init__(hidden_size, labels, settings.dropout)
+        self.settings = settings
+        self.local_output = nn.Linear(hidden_size, labels)  # W_v
+        self.phrase_score = nn.Linear(hidden_size, 1, bias=False)
+        self.global_output = nn.Linear(hidden_size, labels)  # W_u
+        self.rank_weights = nn.Parameter(torch.ones(settings.neighbours))
 
     def phrase_distributions(self, encoded: Encoded) -> Tensor:
         """s_j = softmax(W_v t_j + b_v), where t_j = g(u_j) - g(u_S) [batch, phrase, label]."""
@@ -69,10 +73,10 @@ class SelfExplainLayers(nn.Module):
         logits: Tensor = self.global_output(relu(mixture))
         return logits
 
-    def loss(self, encoded: Encoded, concepts: Tensor, labels: Tensor) -> Tensor:
-        """L_Y + α L_G + β L_L. A text with no phrase adds nothing to L_L."""
+    def loss(self, encoded: Encoded, concepts: Tensor | None, labels: Tensor) -> Tensor:
+        """L_Y + α L_G + β L_L. A text with no phrase adds nothing to L_L, and where α is 0 `concepts` can be None."""
         label_loss = cross_entropy(self.label_logits(encoded.sentence), labels)
-        global_loss = cross_entropy(self.global_logits(encoded.sentence, concepts), labels)
+        global_loss = 0 if concepts is None else cross_entropy(self.global_logits(encoded.sentence, concepts), labels)
         local_losses = nll_loss(self.local_distribution(encoded).clamp(min=1e-12).log(), labels, reduction="none")
         local_loss = (local_losses * encoded.phrase_mask.any(1)).mean()
         return label_loss + self.settings.alpha * global_loss + self.settings.beta * local_loss

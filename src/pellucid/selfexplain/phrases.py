@@ -1,11 +1,14 @@
 """Which nodes of a parse serve as evidence."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pellucid.parsing.parser import Parse
 from pellucid.text.spans import ScoredSpan, Span
 from pellucid.text.words import is_punctuation
+
+Scored = TypeVar("Scored", bound=ScoredSpan)
 
 
 @dataclass(frozen=True)
@@ -14,26 +17,55 @@ class ParsedExample:
     label: str
 
 
+def words_of(parse: Parse) -> list[Span]:
+    """Punctuation is no word, here or in any count of words."""
+    return [Span(word.text, word.start, word.end) for word in parse.words if not is_punctuation(word.text)]
+
+
 def short_phrases(parse: Parse, max_words: int) -> list[Span]:
-    """The constituents of at most `max_words` words, not counting punctuation."""
-    words = [word for word in parse.words if not is_punctuation(word.text)]
+    """The constituents of at most `max_words` words."""
+    words = words_of(parse)
     return [
         Span(phrase.text, phrase.start, phrase.end)
         for phrase in parse.phrases
-        if 0 < sum(phrase.overlaps(word) for word in words) <= max_words
+        if 0 < sum(map(phrase.overlaps, words)) <= max_words
     ]
 
 
 def local_phrases(parse: Parse, max_words: int) -> list[Span]:
     """Short constituents and single words. A tag's node is a non-terminal too, and one word often decides."""
-    words = [Span(word.text, word.start, word.end) for word in parse.words if not is_punctuation(word.text)]
-    return list(dict.fromkeys([*short_phrases(parse, max_words), *words]))
+    return list(dict.fromkeys([*short_phrases(parse, max_words), *words_of(parse)]))
 
 
-def without_overlaps(ranked: Iterable[ScoredSpan]) -> list[ScoredSpan]:
+def best_first(phrases: Iterable[Scored]) -> list[Scored]:
+    return sorted(phrases, key=lambda phrase: -phrase.score)
+
+
+def without_overlaps(ranked: Iterable[Scored]) -> list[Scored]:
     """Keep each phrase that overlaps no earlier one that was kept."""
-    kept: list[ScoredSpan] = []
+    kept: list[Scored] = []
     for phrase in ranked:
-        if not any(phrase.overlaps(other) for other in kept):
+        if not any(map(phrase.overlaps, kept)):
             kept.append(phrase)
+    return kept
+
+
+def strongest(phrases: Iterable[Scored]) -> list[Scored]:
+    """Phrases that do not overlap, by the size of their scores: evidence against a label counts as much."""
+    return without_overlaps(sorted(phrases, key=lambda phrase: -abs(phrase.score)))
+
+
+def within_budget(phrases: Sequence[Scored], parse: Parse, share: float) -> list[Scored]:
+    """The best phrases that do not overlap and together hold this share of the words, rounded, and at least one.
+
+    A phrase that is too long is passed over. Every word is a phrase, so any ranking fills the budget exactly.
+    """
+    words = [word for word in words_of(parse) if any(map(word.overlaps, phrases))]  # Those in the window
+    left = max(1, int(share * len(words) + 0.5))
+    kept: list[Scored] = []
+    for phrase in best_first(phrases):
+        size = sum(map(phrase.overlaps, words))
+        if size <= left and not any(map(phrase.overlaps, kept)):
+            kept.append(phrase)
+            left -= size
     return kept

@@ -8,6 +8,12 @@ from pellucid.text.spans import ScoredSpan
 
 
 @dataclass(frozen=True)
+class Phrase(ScoredSpan):
+    probability_without: float | None = None
+    """The label's probability when the phrase was really deleted. None if it was not."""
+
+
+@dataclass(frozen=True)
 class RetrievedConcept:
     text: str
     score: float
@@ -23,7 +29,10 @@ class Classification(Result, Displayable):
     label: str
     probability: float
     probabilities: dict[str, float]
-    phrases: list[ScoredSpan]
-    """Phrases that do not overlap, best first. A score is a difference of two probabilities."""
+    phrases: list[Phrase]
+    """Phrases that do not overlap, from the strongest support for the label to the strongest evidence against it.
+
+    By default a score is the fall in the label's log odds without that phrase. LIL's scores have only an order.
+    """
     concepts: list[RetrievedConcept]
     """The nearest training phrases. They are similar evidence, and not a cause of the label."""

@@ -1,17 +1,28 @@
 """SelfExplain's settings. Importing them does not import torch."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pellucid.training.settings import Count, Settings, Share, Weight, Window
+from pydantic import Field
 
-Ranking = Literal["lil", "lil_paper"]
-"""`lil_paper` is the relevance r_j as the paper writes it, and `lil` its negative."""
+from pellucid.training.settings import Count, Positive, Settings, Share, Weight, Window
+
+Ranking = Literal["predicted_deletion", "lil", "lil_paper"]
+"""The deletion head, the negative of the paper's relevance, and that relevance itself."""
+
+Retrieval = Literal["words", "gil"]
+"""What concepts are compared with: the mean of the text's tokens, or, as in the paper, its sentence token."""
+
+Evidence = Literal["random", "lil_paper", "lil", "predicted_deletion", "gil", "lil_and_gil"]
+"""What a fresh classifier can be trained on in place of the texts."""
+
+Budget = Annotated[float, Field(gt=0, le=1)]
+"""A share of a text's words."""
 
 
 class ConceptSettings(Settings):
     max_words: Count = 5
-    vectors: Literal["output", "input"] = "output"
-    """Whether a concept is the mean of its tokens at the encoder's last layer, or at its input."""
+    vectors: Literal["context", "alone", "input"] = "context"
+    """A concept is the mean of its tokens: as the encoder reads them in their sentence, or alone, or as embedded."""
 
 
 class SelfExplainSettings(Settings):
@@ -23,3 +34,19 @@ class SelfExplainSettings(Settings):
     beta: Weight = 0.1
     refresh_steps: Count = 220
     dropout: Share = 0.1
+    layer_rate_factor: Positive = 10.0
+    """The new layers' learning rate, as a multiple of the encoder's."""
+
+
+class DeletionHeadSettings(Settings):
+    hidden_size: Count = 128
+    dropout: Share = 0.3
+
+
+class AuditSettings(Settings):
+    split: Literal["dev", "test"] = "test"
+    size: Count | None = 300
+    budgets: Annotated[tuple[Budget, ...], Field(min_length=1)] = (0.1, 0.2, 0.5)
+    verify: Count = 5
+    gradient_steps: Annotated[int, Field(ge=2)] = 50
+    gradient_blank: Literal["pad", "mask"] = "mask"

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from pellucid.errors import InputError
+from pellucid.corpora.examples import LabelledText
 from pellucid.parsing.settings import ParserSettings
-from pellucid.selfexplain.api import Prepared, SelfExplainClassifier, SelfExplainConfig
+from pellucid.selfexplain.api import SelfExplainClassifier, SelfExplainConfig
 from pellucid.selfexplain.concepts import ConceptStore
-from pellucid.selfexplain.phrases import ParsedExample, short_phrases
+from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights
+from pellucid.selfexplain.model import pool
+from pellucid.selfexplain.phrases import ParsedExample
+from pellucid.selfexplain.plain import distinct_labels
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length
 from pellucid.training.devices import set_seed
 from pellucid.training.history import History
-from pellucid.training.loop import DevMetric, fit
+from pellucid.training.loop import fit
 from pellucid.training.settings import TrainingSettings
 
 
@@ -41,49 +42,39 @@ def train_classifier(
     seed: int,
 ) -> tuple[SelfExplainClassifier, History]:
     """Train `backbone` in place. `store` holds the training set's concepts, and ends up to date."""
-    labels = sorted({example.label for example in train})
-    if len(labels) < 2:
-        raise InputError(f"A classifier needs two labels or more, and the training set has only {labels}.")
+    labels = distinct_labels([example.label for example in train])
     set_seed(seed)
     config = SelfExplainConfig(backbone=backbone.origin, labels=labels, parser=parser, settings=settings)
     classifier = SelfExplainClassifier(backbone, store, config)
     examples = [
-        _Example(
-            text,
-            labels.index(example.label),
-            store.ids_of([phrase.text for phrase in short_phrases(example.parse, store.settings.max_words)]),
-        )
+        _Example(text, labels.index(example.label), store.ids_in(example.parse))
         for text, example in zip(classifier.prepare([example.parse for example in train]), train, strict=True)
     ]
-    dev_texts = classifier.prepare([example.parse for example in dev])
 
     def loss(batch: list[_Example]) -> Tensor:
-        encoded = classifier.encode([example.text for example in batch])
-        _, concepts = classifier.retrieve(encoded.sentence, [example.own_concepts for example in batch])
-        gold = torch.tensor([example.label for example in batch], device=concepts.device)
-        return classifier.layers.loss(encoded, concepts, gold)
-
-    def predict(batch: list[Prepared]) -> list[str]:
-        logits = classifier.layers.label_logits(classifier.encode(batch).sentence)
-        return [labels[index] for index in logits.argmax(1).tolist()]
-
-    def accuracy() -> float:
-        predicted = map_by_length(predict, dev_texts, len, "dev")
-        return 100 * fmean(label == example.label for label, example in zip(predicted, dev, strict=True))
+        texts = [example.text for example in batch]
+        tokens = encode(backbone, [text.subwords for text in texts])
+        encoded = pool(tokens, phrase_weights(texts, tokens.mask))
+        gold = torch.tensor([example.label for example in batch], device=tokens.mask.device)
+        if not settings.alpha:
+            return classifier.layers.loss(encoded, None, gold)
+        ids = store.search(encoded.sentence, settings.neighbours, [example.own_concepts for example in batch])
+        return classifier.layers.loss(encoded, store.vectors[torch.tensor(ids)].to(gold.device), gold)
 
     def refresh(steps_done: int) -> None:
-        if steps_done and steps_done % settings.refresh_steps == 0:
+        if settings.alpha and steps_done and steps_done % settings.refresh_steps == 0:
             store.refresh(backbone)
 
     history = fit(
-        classifier.network,
+        classifier.plain.network,
         examples,
         length=lambda example: len(example.text),
         loss=loss,
-        dev=DevMetric("accuracy", accuracy),
+        dev=classifier.plain.dev_accuracy([LabelledText(example.parse.text, example.label) for example in dev]),
         settings=training,
         seed=seed,
         before_step=refresh,
+        rate_factors={classifier.layers: settings.layer_rate_factor},
     )
     store.refresh(backbone)
     return classifier, history

@@ -1,5 +1,6 @@
 """One self-contained page with each paper's table and a few explanations."""
 
+from base64 import b64encode
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,21 +25,54 @@ RESULTS: dict[str, Any] = {
 
 
 @dataclass(frozen=True)
+class Table:
+    dataset: str
+    rows: dict[str, dict[str, Score]]
+    """By system and metric."""
+
+
+@dataclass(frozen=True)
 class Section:
-    scores: dict[str, dict[str, dict[str, Score]]]
-    """By data set, system and metric."""
+    tables: list[Table]
+    figures: dict[str, str]
+    """Each one's address, which holds the image itself, by the name of its file."""
     costs: dict[str, Any]
     examples: list[Displayable]
 
 
 def run(
-    *, preset: str, papers: list[str], tables: list[Path], costs: list[Path], examples: list[Path], page: Path
+    *,
+    preset: str,
+    papers: list[str],
+    tables: list[Path],
+    costs: list[Path],
+    examples: list[Path],
+    figures: list[Path],
+    page: Path,
 ) -> None:
-    sections = {}
-    for paper, table, cost, shown in zip(papers, tables, costs, examples, strict=True):
-        scores: dict[str, dict[str, dict[str, Score]]] = defaultdict(lambda: defaultdict(dict))
-        for score in read_scores(table):
-            scores[score.dataset][score.system][score.metric] = score
-        sections[paper] = Section(scores, read_json(cost, dict[str, Any]), read_jsonl(shown, RESULTS[paper]))
+    sections = {
+        paper: Section(
+            split_table(read_scores(table)),
+            {path.stem: _embedded(path) for path in figures if path.name.startswith(f"{paper}.")},
+            read_json(cost, dict[str, Any]),
+            read_jsonl(shown, RESULTS[paper]),
+        )
+        for paper, table, cost, shown in zip(papers, tables, costs, examples, strict=True)
+    }
     html = templates(TEMPLATES).get_template("report.html").render(preset=preset, sections=sections)
     page.write_text(html, encoding="utf-8")
+
+
+def split_table(scores: list[Score]) -> list[Table]:
+    """A table for each experiment and data set. An experiment's systems have the same first metric."""
+    rows: dict[tuple[str, str], dict[str, Score]] = defaultdict(dict)
+    for score in scores:
+        rows[score.dataset, score.system][score.metric] = score
+    experiments: dict[str, dict[str, Table]] = defaultdict(dict)
+    for (dataset, system), row in rows.items():
+        experiments[next(iter(row))].setdefault(dataset, Table(dataset, {})).rows[system] = row
+    return [table for tables in experiments.values() for table in tables.values()]
+
+
+def _embedded(figure: Path) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(figure.read_bytes()).decode()}"

@@ -46,6 +46,6 @@ def run(
             "preset": preset,
             "models": {role: origin for record in records for role, origin in record.outcome.models.items()},
             "sha256": corpus_hashes(records),
-            "jobs": {record.name: asdict(record.cost) | record.outcome.notes for record in records},
+            "jobs": {record.name: {**asdict(record.cost), **record.outcome.notes} for record in records},
         },
     )

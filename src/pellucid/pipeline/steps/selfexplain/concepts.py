@@ -10,7 +10,7 @@ from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.training.backbones import load_encoder
 
 
-def run(*, train: Path, backbone: str, concepts: ConceptSettings, store: Path) -> Outcome:
-    built = ConceptStore.build(read_jsonl(train, ParsedExample), load_encoder(backbone), concepts)
+def run(*, train: Path, backbone: str, concepts: ConceptSettings, max_tokens: int, store: Path) -> Outcome:
+    built = ConceptStore.build(read_jsonl(train, ParsedExample), load_encoder(backbone), concepts, max_tokens)
     built.save(store)
     return Outcome(notes={"concepts": len(built.concepts)})

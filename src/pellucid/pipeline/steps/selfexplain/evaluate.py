@@ -1,8 +1,9 @@
-"""Classify and explain the test set."""
+"""Label the test set, and check the concepts that each kind of retrieval finds."""
 
 from pathlib import Path
+from typing import get_args
 
-from pellucid.files import read_json, read_jsonl, write_jsonl
+from pellucid.files import read_jsonl, write_json
 from pellucid.pipeline.outcome import Outcome, Score
 from pellucid.pipeline.scoring import Scorer
 from pellucid.selfexplain.api import SelfExplainClassifier
@@ -12,40 +13,35 @@ from pellucid.selfexplain.evaluate import (
     distinct_concepts_per_input,
 )
 from pellucid.selfexplain.phrases import ParsedExample
-
-SYSTEM = "selfexplain"
+from pellucid.selfexplain.settings import Retrieval
 
 
 def run(
     *,
     dataset: str,
+    system: str,
+    repeat: int,
     classifier: Path,
     test: Path,
-    baselines: Path,
     resamples: int,
     data_seed: int,
-    explanations: Path,
+    predictions: Path,
 ) -> Outcome:
-    examples = read_jsonl(test, ParsedExample)
-    results = SelfExplainClassifier.load(classifier).classify_parsed([example.parse for example in examples])
-    write_jsonl(explanations, results)
+    model = SelfExplainClassifier.load(classifier)
+    readings = model.read(model.prepare([example.parse for example in read_jsonl(test, ParsedExample)]), "lil")
+    labels = [model.config.labels[int(reading.logits.argmax())] for reading in readings]
+    write_json(predictions, labels)
+    if repeat:  # Of an extra seed
+        return Outcome()
 
-    def correct(labels: list[str]) -> list[bool]:
-        return [label == example.label for label, example in zip(labels, examples, strict=True)]
-
-    ours = correct([result.label for result in results])
-    bag_of_words = correct(read_json(baselines, dict[str, list[str]])["bag_of_words"])
-    scorer = Scorer(dataset, resamples, data_seed)
-    # Resampling repeats inputs, which would bias these two counts. They have no interval.
-    counts = {
-        "distinct_concepts_per_input": distinct_concepts_per_input(results),
-        "commonest_first_concept": 100 * commonest_first_concept_share(results),
-    }
-    return Outcome(
-        [
-            scorer.score(SYSTEM, "accuracy", ours),
-            scorer.difference(SYSTEM, "accuracy_minus_bag_of_words", ours, bag_of_words),
-            scorer.score(SYSTEM, "concept_label_agreement", concept_agreement(results)),
-            *(Score(dataset, SYSTEM, metric, value, None, None, len(results)) for metric, value in counts.items()),
-        ]
-    )
+    scorer, scores = Scorer(dataset, resamples, data_seed), []
+    for retrieval in get_args(Retrieval):
+        name, retrieved = f"{system}_by_{retrieval}", model.nearest_concepts(readings, retrieval)
+        scores.append(scorer.score(name, "concept_label_agreement", concept_agreement(retrieved, labels)))
+        # Resampling repeats inputs, which would bias these two counts. They have no interval.
+        counts = {
+            "distinct_concepts_per_input": distinct_concepts_per_input(retrieved),
+            "commonest_first_concept": 100 * commonest_first_concept_share(retrieved),
+        }
+        scores += [Score(dataset, name, metric, value, None, None, len(labels)) for metric, value in counts.items()]
+    return Outcome(scores)

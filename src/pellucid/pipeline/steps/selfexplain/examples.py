@@ -13,12 +13,13 @@ from pellucid.selfexplain.phrases import ParsedExample
 SHOWN = 4
 
 
-def run(*, classifier: Path, files: list[Path], data_seed: int, examples: Path) -> None:
+def run(*, classifier: Path, files: list[Path], verify: int, data_seed: int, examples: Path) -> None:
     model = SelfExplainClassifier.load(classifier)
     # Concepts quote training sentences, and a report must not quote a corpus. These come from the sample.
     train = read_table(only(files, "train.tsv"), LabelledText)
     parses = model.parser.parse([row.text for row in train])
     parsed = [ParsedExample(parse, row.label) for parse, row in zip(parses, train, strict=True)]
-    model.store = ConceptStore.build(parsed, model.backbone, model.store.settings)
+    config = model.store.config
+    model.store = ConceptStore.build(parsed, model.backbone, config.settings, config.max_tokens)
     shown = seeded_subset(read_table(only(files, "test.tsv"), LabelledText), SHOWN, data_seed)
-    write_jsonl(examples, model.classify_many([row.text for row in shown]))
+    write_jsonl(examples, model.classify_many([row.text for row in shown], verify=verify))

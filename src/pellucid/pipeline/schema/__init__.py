@@ -1,8 +1,8 @@
 """What params.yaml may hold, once its values are chosen for one preset. That file explains each key."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import Field
 
 from pellucid.aoa.settings import (
     LanguageModelSettings,
@@ -16,37 +16,16 @@ from pellucid.focus.settings import FocusSettings, HighlightSettings
 from pellucid.parsing.settings import ChartSettings, ParserSettings
 from pellucid.pipeline.datasets import (
     BookDataset,
-    ClassificationDataset,
     DialogueDataset,
     SimilarityDataset,
     TripletDataset,
 )
+from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.pipeline.schema.selfexplain import SelfExplainParams
 from pellucid.rcmd.settings import RCMDSettings
-from pellucid.selfexplain.settings import ConceptSettings, SelfExplainSettings
 from pellucid.training.settings import Count, Positive, Settings, TrainingSettings, Window
 
-T = TypeVar("T")
-
-
-def _distinct(choices: list[Any]) -> list[Any]:
-    if len(set(choices)) < len(choices):
-        raise ValueError("it should name each choice once")
-    return choices
-
-
 Preset = Literal["sample", "cpu", "paper"]
-Choices = Annotated[list[T], Field(min_length=1), AfterValidator(_distinct)]
-ModelName = Annotated[str, Field(min_length=1)]
-Seed = Annotated[int, Field(ge=0, lt=2**32)]
-
-
-class SelfExplainParams(Settings):
-    datasets: Choices[ClassificationDataset]
-    train_size: Count | None
-    backbone: ModelName
-    concepts: ConceptSettings
-    model: SelfExplainSettings
-    training: TrainingSettings
 
 
 class RCMDParams(Settings):

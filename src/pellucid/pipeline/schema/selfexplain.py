@@ -1,0 +1,93 @@
+"""The `selfexplain` group of params.yaml, and the systems that it describes."""
+
+import re
+from typing import Any, get_args
+
+from pydantic import ValidationInfo, field_validator
+
+from pellucid.pipeline.datasets import ClassificationDataset
+from pellucid.pipeline.nesting import merge
+from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.selfexplain.settings import (
+    AuditSettings,
+    Budget,
+    ConceptSettings,
+    DeletionHeadSettings,
+    Evidence,
+    Ranking,
+    SelfExplainSettings,
+)
+from pellucid.training.settings import Count, Settings, TrainingSettings
+
+FRESH_SYSTEMS = [f"fresh_{evidence}" for evidence in get_args(Evidence)]
+_TAKEN = {
+    *("majority_label", "bag_of_words", "plain", "selfexplain", *FRESH_SYSTEMS),
+    *("random", "integrated_gradients", "verified_deletion", "exhaustive_deletion", *get_args(Ranking)),
+}
+
+
+class Variant(Settings):
+    """The groups that an ablation can change."""
+
+    concepts: ConceptSettings
+    model: SelfExplainSettings
+    training: TrainingSettings
+
+
+class DeletionHeadParams(Settings):
+    train_size: Count | None
+    dev_size: Count | None
+    deletions: Count
+    model: DeletionHeadSettings
+    training: TrainingSettings
+
+
+class SufficiencyParams(Settings):
+    budget: Budget
+    training: TrainingSettings
+
+
+class SelfExplainParams(Variant):
+    datasets: Choices[ClassificationDataset]
+    train_size: Count | None
+    backbone: ModelName
+    extra_seeds: list[Seed]
+    ablations: dict[str, Variant]
+    deletion_head: DeletionHeadParams
+    sufficiency: SufficiencyParams
+    audited: Choices[ClassificationDataset]
+    audit: AuditSettings
+
+    @field_validator("ablations", mode="before")
+    @classmethod
+    def _fill_in(cls, ablations: Any, info: ValidationInfo) -> Any:
+        """An ablation names only what it changes."""
+        if not isinstance(ablations, dict):
+            return ablations
+        if not Variant.model_fields.keys() <= info.data.keys():
+            return {}  # The mistake in those groups is reported once, and not again for each ablation
+        for name in ablations:
+            if name in _TAKEN or not re.fullmatch(r"\w+(?<!_by_words)(?<!_by_gil)", str(name), re.ASCII):
+                raise ValueError(f"{name!r} should be a word of letters, digits and _ that names no other system")
+        base = {group: info.data[group].model_dump() for group in Variant.model_fields}
+        return {name: merge(base, own) if isinstance(own, dict) else own for name, own in ablations.items()}
+
+    @field_validator("audited")
+    @classmethod
+    def _trained(cls, audited: list[str], info: ValidationInfo) -> list[str]:
+        if not set(audited) <= set(trained := info.data.get("datasets", audited)):
+            raise ValueError(f"it should choose from selfexplain.datasets: {', '.join(trained)}")
+        return audited
+
+    def systems(self, dataset: str) -> list[str]:
+        """Those with SelfExplain's layers that are trained on this data set."""
+        return ["selfexplain", *(self.ablations if dataset == self.datasets[0] else [])]
+
+    def changes(self, system: str) -> dict[str, Any]:
+        """An ablation's groups, by the keys that they stand in for. Nothing, for another system."""
+        groups = self.ablations[system].model_dump(mode="json") if system in self.ablations else {}
+        return {f"selfexplain.{group}": values for group, values in groups.items()}
+
+    def store_owner(self, system: str) -> str:
+        """The system whose first concept store this one starts from."""
+        return system if self.ablations.get(system, self).concepts != self.concepts else "selfexplain"

@@ -1,0 +1,1 @@
+"""Tests of whether a ranking of phrases is true to its classifier."""

@@ -1,0 +1,58 @@
+"""Real deletion: the text is rewritten without the phrase, and classified again."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+
+import torch
+from torch import Tensor
+
+from pellucid.selfexplain.results import Phrase
+from pellucid.text.spans import Span
+
+Logits = Callable[[Sequence[str]], Tensor]
+"""Any classifier: texts in, [text, label] out."""
+
+
+def without(text: str, spans: Iterable[Span]) -> str:
+    """`text` less spans that do not overlap. No stray space is left, since RoBERTa would read it as a token."""
+    for span in sorted(spans, key=lambda span: -span.start):
+        before, after = text[: span.start], text[span.end :]
+        if not before.strip():
+            text = after.lstrip()
+        elif not after[:1].strip() or after[0] in ".,;:!?)":
+            text = before.rstrip() + after
+        else:
+            text = before + after
+    return text
+
+
+def only(text: str, spans: Iterable[Span]) -> str:
+    """The spans alone, in their order. Those that touch in `text`, like "is" and "n't", stay joined."""
+    kept, end = "", 0
+    for span in sorted(spans, key=lambda span: span.start):
+        kept += " " * bool(kept and span.start > end) + text[span.start : span.end]
+        end = span.end
+    return kept
+
+
+def log_odds(logits: Tensor, labels: Tensor) -> Tensor:
+    """log(p / (1 - p)) of each row's label, from logits [..., label]. Unlike p, it does not saturate."""
+    index = labels[..., None]
+    return logits.gather(-1, index)[..., 0] - logits.scatter(-1, index, -torch.inf).logsumexp(-1)
+
+
+def measure_deletions(
+    classify: Logits, texts: Sequence[str], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
+) -> list[list[Phrase]]:
+    """Delete each phrase on its own, and score it by the fall in the log odds of the label that `logits` gave."""
+    variants = [without(text, [phrase]) for text, own in zip(texts, phrases, strict=True) for phrase in own]
+    if not variants:
+        return [[] for _ in texts]
+    whole = torch.stack([row for row, own in zip(logits, phrases, strict=True) for _ in own]).double()
+    labels = whole.argmax(1)
+    after = log_odds(classify(variants).double(), labels)
+    changes = zip((log_odds(whole, labels) - after).tolist(), after.sigmoid().tolist(), strict=True)
+    return [
+        [Phrase(p.text, p.start, p.end, *change) for p, change in zip(own, islice(changes, len(own)), strict=True)]
+        for own in phrases
+    ]

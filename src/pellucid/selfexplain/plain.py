@@ -1,0 +1,94 @@
+"""The plain encoder: SelfExplain without its local and global layers."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy
+
+from pellucid.corpora.examples import LabelledText
+from pellucid.errors import InputError
+from pellucid.selfexplain.encoding import encode
+from pellucid.selfexplain.model import LabelLayer
+from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.training.backbones import Backbone
+from pellucid.training.batching import map_by_length
+from pellucid.training.devices import device_of, set_seed
+from pellucid.training.history import History
+from pellucid.training.loop import DevMetric, fit
+from pellucid.training.settings import TrainingSettings
+
+
+class PlainClassifier:
+    """Labels texts and shows nothing, so it needs no parser."""
+
+    def __init__(self, backbone: Backbone, layer: LabelLayer, labels: list[str], max_tokens: int) -> None:
+        backbone.check_window(max_tokens)
+        self.backbone, self.layer, self.labels, self.max_tokens = backbone, layer, labels, max_tokens
+        self.network = nn.ModuleList([backbone.model, layer]).to(device_of(backbone.model)).eval()
+
+    def tokenise(self, texts: Sequence[str]) -> list[Subwords]:
+        return split_subwords(self.backbone.tokenizer, texts, self.max_tokens)
+
+    def batch_logits(self, batch: Sequence[Subwords]) -> Tensor:
+        return self.layer.label_logits(encode(self.backbone, batch).sentence)
+
+    def logits(self, texts: Sequence[str]) -> Tensor:
+        """[text, label], on the CPU."""
+        rows = map_by_length(
+            lambda batch: list(self.batch_logits(batch).cpu()), self.tokenise(texts), lambda t: len(t.ids), "labelling"
+        )
+        return torch.stack(rows) if rows else torch.zeros(0, len(self.labels))
+
+    def predict(self, texts: Sequence[str]) -> list[str]:
+        return [self.labels[index] for index in self.logits(texts).argmax(1).tolist()]
+
+    def dev_accuracy(self, dev: Sequence[LabelledText]) -> DevMetric:
+        if not dev:
+            raise InputError("There are no dev examples to choose a checkpoint with.")
+        texts = [row.text for row in dev]
+        return DevMetric(
+            "accuracy", lambda: 100 * fmean(a == b.label for a, b in zip(self.predict(texts), dev, strict=True))
+        )
+
+
+def distinct_labels(labels: Sequence[str]) -> list[str]:
+    distinct = sorted(set(labels))
+    if len(distinct) < 2:
+        raise InputError(f"A classifier needs two labels or more, and the training set has only {distinct}.")
+    return distinct
+
+
+def train_plain(
+    backbone: Backbone,
+    train: Sequence[LabelledText],
+    dev: Sequence[LabelledText],
+    *,
+    max_tokens: int,
+    dropout: float,
+    layer_rate_factor: float,
+    training: TrainingSettings,
+    seed: int,
+) -> tuple[PlainClassifier, History]:
+    """Train `backbone` in place. Under one seed, SelfExplain gets the same first weights, batches and dropout."""
+    labels = distinct_labels([row.label for row in train])
+    set_seed(seed)
+    layer = LabelLayer(backbone.model.config.hidden_size, len(labels), dropout)
+    classifier = PlainClassifier(backbone, layer, labels, max_tokens)
+
+    def loss(batch: list[tuple[Subwords, LabelledText]]) -> Tensor:
+        logits = classifier.batch_logits([subwords for subwords, _ in batch])
+        return cross_entropy(logits, torch.tensor([labels.index(row.label) for _, row in batch], device=logits.device))
+
+    history = fit(
+        classifier.network,
+        list(zip(classifier.tokenise([row.text for row in train]), train, strict=True)),
+        length=lambda example: len(example[0].ids),
+        loss=loss,
+        dev=classifier.dev_accuracy(dev),
+        settings=training,
+        seed=seed,
+        rate_factors={layer: layer_rate_factor},
+    )
+    return classifier, history

@@ -1,0 +1,44 @@
+"""Texts cut down to their explanations, to train a fresh classifier on (FRESH: Jain et al. 2020)."""
+
+import random
+from collections.abc import Sequence
+
+from pellucid.parsing.parser import Parse
+from pellucid.selfexplain.api import SelfExplainClassifier
+from pellucid.selfexplain.baselines import random_scores
+from pellucid.selfexplain.deletion.measuring import only
+from pellucid.selfexplain.phrases import within_budget
+from pellucid.selfexplain.settings import Evidence
+from pellucid.text.spans import ScoredSpan
+
+SEPARATOR = "; "
+
+
+def extract_evidence(
+    classifier: SelfExplainClassifier, parses: Sequence[Parse], *, budget: float, seen: bool, seed: int
+) -> dict[Evidence, list[str]]:
+    """Each kind of evidence for each text. Phrases hold `budget` of its words, whatever their ranking.
+
+    Texts that the classifier has `seen` are denied their own phrases as concepts, which new texts would not find.
+    """
+    texts = classifier.prepare(parses)
+
+    def cut(rankings: Sequence[Sequence[ScoredSpan]]) -> list[str]:
+        return [
+            only(parse.text, within_budget(own, parse, budget)) for parse, own in zip(parses, rankings, strict=True)
+        ]
+
+    readings = classifier.read(texts, "lil")
+    lil = cut([reading.phrases for reading in readings])
+    own_concepts = [classifier.store.ids_in(parse) for parse in parses] if seen else None
+    retrieved = classifier.nearest_concepts(readings, "gil", own_concepts)
+    concepts = [SEPARATOR.join(concept.text for concept in row) for row in retrieved]
+    generator = random.Random(seed)
+    return {
+        "random": cut([random_scores(text.phrases, generator) for text in texts]),
+        "lil_paper": cut([[phrase.scored(-phrase.score) for phrase in reading.phrases] for reading in readings]),
+        "lil": lil,
+        "predicted_deletion": cut([reading.phrases for reading in classifier.read(texts, "predicted_deletion")]),
+        "gil": concepts,
+        "lil_and_gil": [SEPARATOR.join(both) for both in zip(lil, concepts, strict=True)],
+    }
