@@ -22,7 +22,7 @@ parser:
 
 selfexplain:
   # sample_reviews, sst2, sst5, trec6, trec50, subj, or sst2_glue (ten times sst2's rows, as it trains on phrases
-  # too). The ablations and the sufficiency test use the first.
+  # too). The sufficiency test and the report's examples use the first.
   datasets:
     sample: [sample_reviews]
     cpu: [sst2, trec6]
@@ -60,17 +60,14 @@ selfexplain:
     weight_decay: 0.01  # Raise it against overfitting.
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
     evaluations: {sample: 3, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
-  # More systems, each with its changes to concepts, model or training. Add your own; {} is none.
+  # More systems, each with its changes to concepts, model or training. Add your own.
   ablations:
-    sample:
-      lil_only: {model: {alpha: 0}}
-      input_concepts: {concepts: {vectors: input}}
-    cpu: {}
-    paper:
-      lil_only: {model: {alpha: 0}}
-      gil_only: {model: {beta: 0}}
-      k10: {model: {neighbours: 10}}
-      input_concepts: {concepts: {vectors: input}}
+    lil_only: {model: {alpha: 0}}
+    gil_only: {model: {beta: 0}}
+    k10: {model: {neighbours: 10}}
+    input_concepts: {concepts: {vectors: input}}
+  # Those of `datasets` that the ablations are trained on. On sst2, each takes ten minutes of one core.
+  ablated: {sample: [sample_reviews], cpu: [], paper: [sst2_glue]}
   # The default ranking: a small head that is taught what deleting a phrase does to the label.
   deletion_head:
     train_size: {sample: null, cpu: 6000, paper: 20000}  # Texts to teach it on. Their features stay in memory.

@@ -52,4 +52,4 @@ def teach(examples):
 
 @pytest.fixture(scope="session")
 def classifier(train, teach):
-    return teach(train(epochs=12), epochs=60)
+    return teach(train(epochs=12), epochs=2)

@@ -89,7 +89,12 @@ def test_the_default_ranking_takes_one_pass_of_the_encoder(classifier):
     assert passes == [1]
 
 
-def test_the_head_learns_the_order_and_the_size_of_what_it_was_taught(classifier, examples):
+def test_the_head_learns_the_order_and_the_size_of_what_it_was_taught(train, teach, examples):
+    classifier = train(epochs=1)
+    with torch.no_grad():  # Effects of about a nat, as a real classifier has
+        spread = classifier.plain.logits([example.parse.text for example in examples]).diff().std()
+        classifier.layers.label_output.weight /= spread
+    teach(classifier, epochs=60)
     texts = classifier.prepare([example.parse for example in examples])
     readings = classifier.read(texts, "predicted_deletion")
     guesses = [reading.phrases for reading in readings]

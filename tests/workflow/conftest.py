@@ -110,6 +110,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
     for key, value in {
         "preset": "cpu",
         "selfexplain.datasets": ["sample_reviews"],
+        "selfexplain.ablated": [],
         "selfexplain.audited": ["sample_reviews"],
         "focus.datasets": ["sample_dialogues"],
         "aoa.books": "sample_stories",

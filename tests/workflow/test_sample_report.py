@@ -1,5 +1,7 @@
 """What `make run` leaves in this checkout. `make test` runs it first."""
 
+import re
+
 import pytest
 
 from pellucid.pipeline.plan import PAPERS
@@ -17,6 +19,23 @@ def test_the_finished_sample_has_nothing_left_to_do(checkout):
     assert checkout.jobs("snakemake", "--cores", "8", "--dry-run", "--config", "preset=sample") == set()
 
 
+@pytest.mark.parametrize(
+    ("edit", "trained"),
+    [
+        ("{model: {alpha: 0.5}}", {"selfexplain/0", "gil_only/0", "k10/0", "input_concepts/0"}),
+        ("{ablations: {mine: {model: {beta: 1}}}}", {"mine/0"}),
+        ("{audit: {verify: 2}, deletion_head: {deletions: 2}}", set()),
+    ],
+)
+def test_an_edit_retrains_only_the_classifiers_that_it_changes(checkout, edit, trained):
+    command = ["snakemake", "selfexplain", "--cores", "8", "--dry-run", "--config", "preset=sample"]
+    planned = re.findall(
+        r"^    log: .*/systems/(\w+/\d+)/train.log$", checkout.run(*command, f"selfexplain={edit}"), re.M
+    )
+    assert planned
+    assert {system for system in planned if not system.startswith("fresh_")} == trained
+
+
 def test_the_report_stands_alone_and_shows_every_figure(reports, page):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -29,6 +48,7 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
         for score in read_scores(reports / f"{paper}.csv"):
             assert any(row.split()[0] == score.system and f"{score.value:.2f}" in row for row in rows)
         assert section.locator(".pellucid:has(mark)").count() >= 2
+    assert page.locator("#selfexplain img").evaluate("figure => figure.complete && figure.naturalWidth > 0")
     page.set_viewport_size({"width": 400, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
@@ -37,6 +57,7 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
     ("paper", "metric", "lower", "higher"),
     [
         ("selfexplain", "accuracy", "majority_label", "selfexplain"),
+        ("selfexplain", "comprehensiveness", "random", "predicted_deletion"),
         ("rcmd", "spearman", "word_overlap", "clrcmd"),
         ("focus", "perplexity", "focus_vectors", "focus_vectors_sibling_highlight"),
     ],

@@ -70,6 +70,7 @@ rule selfexplain_parse:
     params:
         **plan.step("selfexplain.parse", "parser"),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 
@@ -110,6 +111,7 @@ rule selfexplain_concepts:
             varied=lambda wildcards: SE.changes(wildcards.system),
         ),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 
@@ -140,6 +142,7 @@ rule selfexplain_train:
             varied=of_repeat,
         ),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 

@@ -24,6 +24,7 @@ rule selfexplain_deletion_head:
             "data_seed",
         ),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 
@@ -91,6 +92,7 @@ rule selfexplain_evidence:
     params:
         **plan.step("selfexplain.evidence", "selfexplain.sufficiency.budget", "data_seed"),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 

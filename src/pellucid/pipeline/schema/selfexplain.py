@@ -53,6 +53,7 @@ class SelfExplainParams(Variant):
     backbone: ModelName
     extra_seeds: list[Seed]
     ablations: dict[str, Variant]
+    ablated: list[ClassificationDataset]
     deletion_head: DeletionHeadParams
     sufficiency: SufficiencyParams
     audited: Choices[ClassificationDataset]
@@ -72,16 +73,16 @@ class SelfExplainParams(Variant):
         base = {group: info.data[group].model_dump() for group in Variant.model_fields}
         return {name: merge(base, own) if isinstance(own, dict) else own for name, own in ablations.items()}
 
-    @field_validator("audited")
+    @field_validator("ablated", "audited")
     @classmethod
-    def _trained(cls, audited: list[str], info: ValidationInfo) -> list[str]:
-        if not set(audited) <= set(trained := info.data.get("datasets", audited)):
+    def _trained(cls, chosen: list[str], info: ValidationInfo) -> list[str]:
+        if not set(chosen) <= set(trained := info.data.get("datasets", chosen)):
             raise ValueError(f"it should choose from selfexplain.datasets: {', '.join(trained)}")
-        return audited
+        return chosen
 
     def systems(self, dataset: str) -> list[str]:
         """Those with SelfExplain's layers that are trained on this data set."""
-        return ["selfexplain", *(self.ablations if dataset == self.datasets[0] else [])]
+        return ["selfexplain", *(self.ablations if dataset in self.ablated else [])]
 
     def changes(self, system: str) -> dict[str, Any]:
         """An ablation's groups, by the keys that they stand in for. Nothing, for another system."""
