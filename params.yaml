@@ -49,7 +49,7 @@ selfexplain:
     beta: 0.1  # Weight of the local layer's loss, from the same four.
     refresh_steps: {sample: 40, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
     dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.
-    layer_rate_factor: 10  # The new layers learn this many times faster than the encoder. Many labels need it.
+    layer_rate_factor: 10  # The new layers start from scratch, so they learn this many times faster.
   # Every `training` and `fine_tuning` group has these keys.
   training:
     epochs: {sample: 3, cpu: 2, paper: 5}  # Raise it while the best dev score is the last one.
@@ -66,7 +66,7 @@ selfexplain:
     gil_only: {model: {beta: 0}}
     k10: {model: {neighbours: 10}}
     input_concepts: {concepts: {vectors: input}}
-  # Those of `datasets` that the ablations are trained on. On sst2, each takes ten minutes of one core.
+  # Those of `datasets` that the ablations are trained on. Each is one more training run on each.
   ablated: {sample: [sample_reviews], cpu: [], paper: [sst2_glue]}
   # The default ranking: a small head that is taught what deleting a phrase does to the label.
   deletion_head:
