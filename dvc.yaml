@@ -23,6 +23,7 @@ stages:
         - reports/${item}/selfexplain.csv: {persist: true, cache: false}
         - reports/${item}/selfexplain.audit.svg: {persist: true, cache: false}
         - reports/${item}/selfexplain.run.json: {persist: true, cache: false}
+        - reports/${item}/selfexplain.examples.jsonl: {persist: true, cache: false}
       metrics:
         - reports/${item}/selfexplain.metrics.json: {persist: true, cache: false}
       plots:
@@ -40,6 +41,7 @@ stages:
         - results/${item}/rcmd: {persist: true}
         - reports/${item}/rcmd.csv: {persist: true, cache: false}
         - reports/${item}/rcmd.run.json: {persist: true, cache: false}
+        - reports/${item}/rcmd.examples.jsonl: {persist: true, cache: false}
       metrics:
         - reports/${item}/rcmd.metrics.json: {persist: true, cache: false}
       plots:
@@ -57,6 +59,7 @@ stages:
         - results/${item}/focus: {persist: true}
         - reports/${item}/focus.csv: {persist: true, cache: false}
         - reports/${item}/focus.run.json: {persist: true, cache: false}
+        - reports/${item}/focus.examples.jsonl: {persist: true, cache: false}
       metrics:
         - reports/${item}/focus.metrics.json: {persist: true, cache: false}
       plots:
@@ -74,6 +77,7 @@ stages:
         - results/${item}/aoa: {persist: true}
         - reports/${item}/aoa.csv: {persist: true, cache: false}
         - reports/${item}/aoa.run.json: {persist: true, cache: false}
+        - reports/${item}/aoa.examples.jsonl: {persist: true, cache: false}
       metrics:
         - reports/${item}/aoa.metrics.json: {persist: true, cache: false}
       plots:

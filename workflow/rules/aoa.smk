@@ -181,7 +181,7 @@ rule aoa_examples:
         system=f"{AOA}/{plan.params.aoa.word_types[0]}/model/pellucid.json",
         files=raw("sample_stories"),
     output:
-        examples=f"{AOA}/examples.jsonl",
+        examples=f"{plan.reports}/aoa.examples.jsonl",
         record=f"{AOA}/jobs/examples.json",
     log:
         f"{plan.logs}/aoa/examples.log",

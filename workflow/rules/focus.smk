@@ -138,7 +138,7 @@ rule focus_examples:
         generator=f"{FOCUS}/{plan.params.focus.datasets[0]}/model/pellucid.json",
         files=raw("sample_dialogues"),
     output:
-        examples=f"{FOCUS}/examples.jsonl",
+        examples=f"{plan.reports}/focus.examples.jsonl",
         record=f"{FOCUS}/jobs/examples.json",
     log:
         f"{plan.logs}/focus/examples.log",

@@ -120,7 +120,7 @@ rule rcmd_examples:
         scorer=f"{RCMD}/model/pellucid.json",
         files=raw("sample_similarity"),
     output:
-        examples=f"{RCMD}/examples.jsonl",
+        examples=f"{plan.reports}/rcmd.examples.jsonl",
         record=f"{RCMD}/jobs/examples.json",
     log:
         f"{plan.logs}/rcmd/examples.log",

@@ -6,7 +6,7 @@ rule report_page:
     input:
         tables=expand(rules.tables.output.table, paper=PAPERS),
         costs=expand(rules.tables.output.costs, paper=PAPERS),
-        examples=expand(f"{plan.results}/{{paper}}/examples.jsonl", paper=PAPERS),
+        examples=expand(f"{plan.reports}/{{paper}}.examples.jsonl", paper=PAPERS),
         figures=FIGURES,
     output:
         page=f"{plan.reports}/index.html",

@@ -125,7 +125,7 @@ rule selfexplain_examples:
         classifier=CLASSIFIER.format(dataset=SE.datasets[0]),
         files=raw("sample_reviews"),
     output:
-        examples=f"{SELFEXPLAIN}/examples.jsonl",
+        examples=f"{plan.reports}/selfexplain.examples.jsonl",
         record=f"{SELFEXPLAIN}/jobs/examples.json",
     log:
         f"{plan.logs}/selfexplain/examples.log",
