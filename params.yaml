@@ -25,7 +25,7 @@ selfexplain:
   # too). The sufficiency test and the report's examples use the first.
   datasets:
     sample: [sample_reviews]
-    cpu: [sst2, trec6]
+    cpu: [sst2, sst5, trec6, trec50, subj]
     paper: [sst2_glue, sst5, trec6, trec50, subj]
   # Every system is also trained with these, and its accuracy averaged. Explanations come from `seed`'s models.
   extra_seeds: {sample: [], cpu: [], paper: [14, 15]}
@@ -67,7 +67,7 @@ selfexplain:
     k10: {model: {neighbours: 10}}
     input_concepts: {concepts: {vectors: input}}
   # Those of `datasets` that the ablations are trained on. Each is one more training run on each.
-  ablated: {sample: [sample_reviews], cpu: [], paper: [sst2_glue]}
+  ablated: {sample: [sample_reviews], cpu: [sst2], paper: [sst2_glue]}
   # The default ranking: a small head that is taught what deleting a phrase does to the label.
   deletion_head:
     train_size: {sample: null, cpu: 6000, paper: 20000}  # Texts to teach it on. Their features stay in memory.
