@@ -3,11 +3,13 @@ import random
 import pytest
 import torch
 
+from pellucid.files import write_jsonl
+from pellucid.pipeline.steps.selfexplain import audit
 from pellucid.selfexplain.audit.faithfulness import Prober, correlations
 from pellucid.selfexplain.audit.rankings import rank_every_way
 from pellucid.selfexplain.baselines import random_scores
-from pellucid.selfexplain.deletion.measuring import only, without
-from pellucid.selfexplain.phrases import local_phrases, short_phrases, within_budget, words_of
+from pellucid.selfexplain.deletion.measuring import measure_deletions, only, without
+from pellucid.selfexplain.phrases import ParsedExample, local_phrases, short_phrases, within_budget, words_of
 from pellucid.selfexplain.settings import AuditSettings
 from pellucid.selfexplain.sufficiency import SEPARATOR, extract_evidence
 from pellucid.text.spans import ScoredSpan
@@ -68,3 +70,51 @@ def test_evidence_has_equal_lengths_and_a_training_text_is_denied_its_own_concep
     assert len({tuple(seen[kind]) for kind in kinds}) == len(kinds)
     assert len({tuple(len(words_of(p)) for p in classifier.parser.parse(seen[kind])) for kind in kinds}) == 1
     assert seen["lil_and_gil"][0] == seen["lil"][0] + SEPARATOR + seen["gil"][0]
+    for kind in ("gil", "lil_and_gil"):
+        whole, evidence, control = (
+            [len(words_of(parse)) for parse in own]
+            for own in (parses, *map(classifier.parser.parse, (seen[kind], seen[f"random_for_{kind}"])))
+        )
+        assert control == list(map(min, whole, evidence))
+
+
+def test_the_whole_of_a_short_text_is_not_one_of_its_phrases(chart_parser):
+    short, single = chart_parser.parse(["The film is good.", "Wonderful!"])
+    assert short.text in {phrase.text for phrase in short_phrases(short, 5)}
+    assert {"The film", "good"} <= {phrase.text for phrase in local_phrases(short, 5)}
+    assert not any(phrase.text.startswith("The film is good") for phrase in local_phrases(short, 5))
+    assert [phrase.text for phrase in local_phrases(single, 5)] == ["Wonderful"]
+
+
+def test_the_audit_turns_peoples_labels_towards_the_prediction_and_divides_by_exhaustive_deletion(
+    classifier, examples, tmp_path
+):
+    def tree(example):  # Each word's sentiment follows what deleting it really does
+        words = words_of(example.parse)
+        logits = classifier.plain.logits([example.parse.text])
+        (measured,) = measure_deletions(classifier.plain.logits, [example.parse.text], list(logits), [words])
+        ranked = sorted(measured, key=lambda word: word.score, reverse=example.label == "negative")
+        levels = {word.start: 5 * place // len(ranked) for place, word in enumerate(ranked)}
+        return f"(2 {' '.join(f'({levels.get(word.start, 2)} {word.text})' for word in example.parse.words)})\n"
+
+    rows = [next(row for row in examples if row.label == label) for label in ("positive", "negative")]
+    parses = classifier.parser.parse([" ".join(word.text for word in row.parse.words) for row in rows])
+    rows = [ParsedExample(parse, row.label) for parse, row in zip(parses, rows, strict=True)]
+    (tmp_path / "sst").mkdir()
+    (tmp_path / "sst/test.txt").write_text("".join(map(tree, rows)))
+    write_jsonl(tmp_path / "parsed", rows)
+    classifier.save(tmp_path / "model")
+    outcome = audit.run(
+        dataset="sst2",
+        classifier=tmp_path / "model",
+        parsed=tmp_path / "parsed",
+        files=[tmp_path / "sst/test.txt"],
+        audit=AuditSettings(gradient_steps=2, gradient_blank="pad"),
+        resamples=100,
+        data_seed=0,
+        rankings=tmp_path / "rankings",
+    )
+    scores = {(score.system, score.metric): score for score in outcome.scores}
+    assert scores["exhaustive_deletion", "human_label_spearman"].low > 90
+    ours, best = (scores[name, "comprehensiveness"].value for name in ("predicted_deletion", "exhaustive_deletion"))
+    assert scores["predicted_deletion", "percent_of_exhaustive"].value == pytest.approx(100 * ours / best)

@@ -97,4 +97,4 @@ def test_integrated_gradients_of_the_words_add_up_to_the_change_from_a_blank_tex
     logits = model.layers.label_logits(tokens[:, text.subwords.ids.index(tokenizer.cls_token_id)])
     whole, blank = log_odds(logits, logits[0].argmax().expand(2)).tolist()
     scores = integrated_gradients(model.plain, text, 200, "mask" if tokenizer.mask_token_id else "pad")
-    assert max(scores, key=lambda span: len(span.text)).score == pytest.approx(whole - blank, rel=0.02)
+    assert sum(span.score for span in scores if " " not in span.text) == pytest.approx(whole - blank, rel=0.02)

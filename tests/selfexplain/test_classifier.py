@@ -10,6 +10,7 @@ from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.phrases import short_phrases
 from pellucid.selfexplain.plain import train_plain
+from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
@@ -38,16 +39,21 @@ def test_the_store_is_refreshed_on_schedule_and_ends_up_to_date(train, monkeypat
 
 
 def test_in_training_an_example_is_denied_its_own_phrases(train, examples, monkeypatch):
-    denied, search = [], ConceptStore.search
+    read, denied, search = [], [], ConceptStore.search
+
+    def reading(backbone, texts):
+        read.extend(text.ids for text in texts)
+        return encode(backbone, texts)
 
     def watched(store, queries, k, excluded):
         denied.extend(sorted(store.concepts[index].text.lower() for index in own) for own in excluded)
         return search(store, queries, k, excluded)
 
     monkeypatch.setattr(ConceptStore, "search", watched)
-    train(epochs=1)
-    own = [sorted({phrase.text.lower() for phrase in short_phrases(example.parse, 5)}) for example in examples]
-    assert sorted(denied) == sorted(own)
+    monkeypatch.setattr("pellucid.selfexplain.train.encode", reading)
+    texts = train(epochs=1).prepare([example.parse for example in examples])
+    own = [(text.subwords.ids, sorted({p.text.lower() for p in short_phrases(text.parse, 5)})) for text in texts]
+    assert sorted(zip(read, denied, strict=True)) == sorted(own)
 
 
 def test_evidence_is_spans_of_the_text_best_first(classifier):
@@ -104,6 +110,13 @@ def test_concepts_are_nearest_to_the_words_or_as_in_the_paper_to_the_sentence_to
     assert len({concept.source for concept in concepts}) == 5
 
 
+def test_concepts_of_input_embeddings_are_compared_with_the_texts_embeddings(train, examples):
+    classifier = train(1)
+    classifier.store = ConceptStore.build(examples, classifier.backbone, ConceptSettings(vectors="input"), 96)
+    concept = classifier.store.concepts[3]
+    assert classifier.classify(concept.text, "lil").concepts[0].score == pytest.approx(1, abs=1e-5)
+
+
 def test_the_papers_ranking_has_the_opposite_sign(classifier):
     ours, papers = (classifier.classify("wonderful", ranking).phrases[0].score for ranking in ("lil", "lil_paper"))
     assert ours == -papers != 0
@@ -126,7 +139,10 @@ def test_a_classifier_without_a_head_says_so_and_still_gives_the_papers_ranking(
 
 def test_bad_input_is_named(classifier, train, examples):
     with pytest.raises(InputError, match="text at position 2 is empty"):
-        classifier.classify_many(["fine", " "])
+        classifier.classify_many(iter(["fine", " "]))
+    for texts in ("fine", None):
+        with pytest.raises(InputError, match="list of texts"):
+            classifier.classify_many(texts)
     with pytest.raises(InputError, match="Choose from: predicted_deletion, lil, lil_paper"):
         classifier.classify("fine", "best")
     with pytest.raises(InputError, match="Choose from: words, gil"):

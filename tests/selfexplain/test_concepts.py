@@ -4,6 +4,9 @@ from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError
 from pellucid.selfexplain.concepts import Concept, ConceptStore, StoreConfig
+from pellucid.selfexplain.evaluate import commonest_first_concept_share, concept_agreement, distinct_concepts_per_input
+from pellucid.selfexplain.phrases import ParsedExample
+from pellucid.selfexplain.results import RetrievedConcept
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.words import is_punctuation, split_words
 from pellucid.training.backbones import load_encoder
@@ -55,3 +58,22 @@ def test_a_vector_is_the_mean_of_the_phrases_tokens(examples, tiny_encoder, vect
         tokens = backbone.model.get_input_embeddings()(ids) if vectors == "input" else backbone.model(ids)[0]
         first, last = read.char_to_token(start), read.char_to_token(start + len(concept.text) - 1)
         torch.testing.assert_close(vector, tokens[0, first : last + 1].mean(0).cpu())
+
+
+def test_a_shared_phrase_takes_its_commonest_label_whatever_the_order_of_the_file(chart_parser, tiny_encoder):
+    rows = {"The film is good.": "a", "The film is dull.": "b", "The film is bad.": "b"}
+    rows |= {"The cast is good.": "a", "The cast is bad.": "b"}
+    parsed = list(map(ParsedExample, chart_parser.parse(list(rows)), rows.values()))
+    forward, backward = (
+        {c.text: c for c in ConceptStore.build(own, load_encoder(tiny_encoder), ConceptSettings(), 96).concepts}
+        for own in (parsed, parsed[::-1])
+    )
+    assert forward == backward
+    assert (forward["The film"].label, "The cast" in forward) == ("b", True)
+
+
+def test_the_checks_on_concepts_by_hand():
+    good, dull, bad = (RetrievedConcept(text, 1, label, "") for text, label in ["gp", "dn", "bn"])
+    retrieved = [[good, dull], [good, bad], [bad, dull], [dull, good]]
+    assert concept_agreement(retrieved, ["p", "n", "p", "n"]) == [0.5, 0.5, 0, 0.5]
+    assert (distinct_concepts_per_input(retrieved), commonest_first_concept_share(retrieved)) == (3 / 4, 2 / 4)

@@ -1,6 +1,6 @@
 """SelfExplain's explanations: the deletion head → the faithfulness audit, sufficiency and examples."""
 
-from pellucid.pipeline.schema.selfexplain import FRESH_SYSTEMS
+from pellucid.pipeline.schema.selfexplain import FRESH_SYSTEMS, random_control
 
 CLASSIFIER = f"{SELFEXPLAIN}/{{dataset}}/model/pellucid.json"
 
@@ -110,13 +110,11 @@ use rule selfexplain_accuracy as selfexplain_fresh_accuracy with:
     input:
         test=f"{SELFEXPLAIN}/{{dataset}}/texts/test.jsonl",
         predictions=predictions("{system}"),
-        rival_predictions=predictions("fresh_random"),
+        rival_predictions=lambda wildcards: predictions(random_control(wildcards.system)),
     wildcard_constraints:
         system="|".join(FRESH_SYSTEMS),
     params:
-        **plan.step(
-            "selfexplain.accuracy", "resamples", "data_seed", metric="accuracy_on_evidence", rival="fresh_random"
-        ),
+        **plan.step("selfexplain.accuracy", "resamples", "data_seed", metric="accuracy_on_evidence", rival="random"),
 
 
 rule selfexplain_examples:

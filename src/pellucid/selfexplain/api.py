@@ -1,6 +1,6 @@
 """The SelfExplain classifier: text in, label and evidence out."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.deletion.head import DeletionHead, expand, head_inputs
 from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks
-from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights, prepare, word_means
+from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
 from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
 from pellucid.selfexplain.plain import PlainClassifier
@@ -49,7 +49,7 @@ class Reading:
     logits: Tensor
     sentence: Tensor
     words: Tensor
-    """The mean of the tokens."""
+    """The mean of the tokens, at the same depth as the concepts."""
     phrases: list[Phrase]
     """Every phrase, overlapping or not, in the order of `Prepared.phrases`."""
 
@@ -113,14 +113,15 @@ class SelfExplainClassifier:
 
     def classify_many(
         self,
-        texts: Sequence[str],
+        texts: Iterable[str],
         ranking: Ranking = "predicted_deletion",
         *,
         verify: int = 0,
         retrieval: Retrieval = "words",
     ) -> list[Classification]:
-        if isinstance(texts, str):
+        if isinstance(texts, str) or not isinstance(texts, Iterable):
             raise InputError("classify_many takes a list of texts. Use classify for one.")
+        texts = list(texts)
         for number, text in enumerate(texts, start=1):
             require_text(text, f"text at position {number}" if len(texts) > 1 else "text")
         self._check(ranking, verify, retrieval)
@@ -196,7 +197,8 @@ class SelfExplainClassifier:
         return rows
 
     def _read(self, batch: list[Prepared], ranking: Ranking) -> list[Reading]:
-        tokens = encode(self.backbone, [text.subwords for text in batch], inner=ranking == "predicted_deletion")
+        subwords = [text.subwords for text in batch]
+        tokens = encode(self.backbone, subwords, inner=ranking == "predicted_deletion")
         logits, weights = self.layers.label_logits(tokens.sentence), phrase_weights(batch, tokens.mask)
         if ranking == "predicted_deletion" and self.deletion_head is not None:
             scores = expand(self.deletion_head(head_inputs(tokens), tokens.mask, logits, weights))
@@ -207,7 +209,8 @@ class SelfExplainClassifier:
             [Phrase(p.text, p.start, p.end, score) for p, score in zip(text.phrases, padded, strict=False)]
             for text, padded in zip(batch, scores.tolist(), strict=True)
         ]
-        words = word_means([text.subwords for text in batch], tokens)
+        embedded = self.store.config.settings.vectors == "input"
+        words = word_means(subwords, input_embeddings(self.backbone, subwords) if embedded else tokens.last)
         return list(map(Reading, logits.cpu(), tokens.sentence.cpu(), words.cpu(), phrases))
 
     def _check(self, ranking: str, verify: int, retrieval: str = "words") -> None:

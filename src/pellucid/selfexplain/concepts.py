@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
+from zlib import crc32
 
 import faiss
 import numpy as np
@@ -16,14 +17,13 @@ from torch.nn.functional import normalize
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.parsing.parser import Parse
-from pellucid.selfexplain.encoding import encode
+from pellucid.selfexplain.encoding import encode, input_embeddings
 from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
 from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length, pad, pooling_weights
-from pellucid.training.devices import device_of
+from pellucid.training.batching import map_by_length, pooling_weights
 from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings, Window
 
@@ -35,7 +35,7 @@ class Concept:
     text: str
     label: str
     source: str
-    """The first training sentence with this phrase. The label is that sentence's."""
+    """A training sentence with this phrase and this label, which is the commonest among those that have the phrase."""
     start: int
     """Where the phrase begins in `source`."""
 
@@ -59,14 +59,14 @@ class ConceptStore:
         """One concept for each distinct short constituent in the first `max_tokens` of the examples."""
         backbone.check_window(max_tokens)
         tokenised = split_subwords(backbone.tokenizer, [example.parse.text for example in examples], max_tokens)
-        distinct: dict[str, Concept] = {}
+        uses: dict[str, list[Concept]] = defaultdict(list)
         for example, subwords in zip(examples, tokenised, strict=True):
             for phrase in filter(subwords.positions, short_phrases(example.parse, settings.max_words)):
                 concept = Concept(phrase.text, example.label, example.parse.text, phrase.start)
-                distinct.setdefault(phrase.text.lower(), concept)
-        if not distinct:
+                uses[phrase.text.lower()].append(concept)
+        if not uses:
             raise InputError(f"The training texts have no phrase of up to {settings.max_words} words.")
-        concepts, config = list(distinct.values()), StoreConfig(settings=settings, max_tokens=max_tokens)
+        concepts, config = list(map(_typical, uses.values())), StoreConfig(settings=settings, max_tokens=max_tokens)
         return cls(concepts, _embed(concepts, backbone, config), config)
 
     def refresh(self, backbone: Backbone) -> None:
@@ -120,6 +120,12 @@ class ConceptStore:
         self._index.add(_unit(vectors))
 
 
+def _typical(uses: list[Concept]) -> Concept:
+    """A use of a phrase under its commonest label. Ties go by a hash, since files are often sorted by label."""
+    counts = Counter(use.label for use in uses)
+    return max(uses, key=lambda use: (counts[use.label], crc32(f"{use.text} {use.source}".encode())))
+
+
 def _unit(vectors: Tensor) -> np.ndarray:
     return normalize(vectors.detach().float(), dim=1).cpu().numpy()
 
@@ -131,15 +137,11 @@ def _embed(concepts: list[Concept], backbone: Backbone, config: StoreConfig) -> 
     for index, concept in enumerate(concepts):
         text, start = (concept.text, 0) if kind == "alone" else (concept.source, concept.start)
         spans[text][index] = Span.of(text, start, start + len(concept.text))
-    encoder = backbone.model.eval()
+    backbone.model.eval()
 
     def embed(batch: list[tuple[Subwords, dict[int, Span]]]) -> list[Tensor]:
         texts = [subwords for subwords, _ in batch]
-        if kind == "input":
-            ids, _ = pad([text.ids for text in texts], backbone.tokenizer.pad_token_id, device_of(encoder))
-            tokens = encoder.get_input_embeddings()(ids)
-        else:
-            tokens = encode(backbone, texts).last
+        tokens = input_embeddings(backbone, texts) if kind == "input" else encode(backbone, texts).last
         groups = [[subwords.positions(span) for span in own.values()] for subwords, own in batch]
         means = (pooling_weights(groups, tokens.shape[1], tokens.device) @ tokens).cpu()
         return [row[: len(group)].clone() for row, group in zip(means, groups, strict=True)]

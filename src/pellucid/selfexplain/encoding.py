@@ -75,14 +75,21 @@ def encode(backbone: Backbone, texts: Sequence[Subwords], *, inner: bool = False
     return Tokens(output.last_hidden_state, mask, positions, output.hidden_states or (), output.attentions or ())
 
 
+def input_embeddings(backbone: Backbone, texts: Sequence[Subwords]) -> Tensor:
+    """[batch, token, hidden], before any layer."""
+    ids, _ = pad([text.ids for text in texts], backbone.tokenizer.pad_token_id, device_of(backbone.model))
+    embeddings: Tensor = backbone.model.get_input_embeddings()(ids)
+    return embeddings
+
+
 def sentence_position(backbone: Backbone, text: Subwords) -> int:
     return len(text.ids) - 1 if text.ids[-1] == backbone.tokenizer.cls_token_id else 0
 
 
-def word_means(texts: Sequence[Subwords], tokens: Tokens) -> Tensor:
-    """The mean of each text's tokens, without the special ones [batch, hidden]."""
+def word_means(texts: Sequence[Subwords], tokens: Tensor) -> Tensor:
+    """The mean of each text's `tokens`, without the special ones [batch, hidden]."""
     groups = [[[n for n, (start, end) in enumerate(text.offsets) if start < end]] for text in texts]
-    return (pooling_weights(groups, tokens.mask.shape[1], tokens.mask.device) @ tokens.last)[:, 0]
+    return (pooling_weights(groups, tokens.shape[1], tokens.device) @ tokens)[:, 0]
 
 
 def phrase_weights(batch: Sequence[Prepared], mask: Tensor) -> Tensor:

@@ -33,8 +33,12 @@ def short_phrases(parse: Parse, max_words: int) -> list[Span]:
 
 
 def local_phrases(parse: Parse, max_words: int) -> list[Span]:
-    """Short constituents and single words. A tag's node is a non-terminal too, and one word often decides."""
-    return list(dict.fromkeys([*short_phrases(parse, max_words), *words_of(parse)]))
+    """Short constituents and single words. A tag's node is a non-terminal too, and one word often decides.
+
+    The whole of a short text is left out: it explains nothing, and it would hide every phrase within it.
+    """
+    words = words_of(parse)
+    return list(dict.fromkeys([*short_phrases(parse, min(max_words, len(words) - 1)), *words]))
 
 
 def best_first(phrases: Iterable[Scored]) -> list[Scored]:
@@ -56,12 +60,17 @@ def strongest(phrases: Iterable[Scored]) -> list[Scored]:
 
 
 def within_budget(phrases: Sequence[Scored], parse: Parse, share: float) -> list[Scored]:
-    """The best phrases that do not overlap and together hold this share of the words, rounded, and at least one.
+    """The best phrases that hold this share of the words in the window, rounded, and at least one."""
+    words = sum(any(map(word.overlaps, phrases)) for word in words_of(parse))
+    return within_words(phrases, parse, max(1, int(share * words + 0.5)))
+
+
+def within_words(phrases: Sequence[Scored], parse: Parse, count: int) -> list[Scored]:
+    """The best phrases that do not overlap and together hold `count` words, or all that there are.
 
     A phrase that is too long is passed over. Every word is a phrase, so any ranking fills the budget exactly.
     """
-    words = [word for word in words_of(parse) if any(map(word.overlaps, phrases))]  # Those in the window
-    left = max(1, int(share * len(words) + 0.5))
+    words, left = words_of(parse), count
     kept: list[Scored] = []
     for phrase in best_first(phrases):
         size = sum(map(phrase.overlaps, words))

@@ -12,8 +12,10 @@ Ranking = Literal["predicted_deletion", "lil", "lil_paper"]
 Retrieval = Literal["words", "gil"]
 """What concepts are compared with: the mean of the text's tokens, or, as in the paper, its sentence token."""
 
-Evidence = Literal["random", "lil_paper", "lil", "predicted_deletion", "gil", "lil_and_gil"]
-"""What a fresh classifier can be trained on in place of the texts."""
+Evidence = Literal[
+    "random", "lil_paper", "lil", "predicted_deletion", "random_for_gil", "gil", "random_for_lil_and_gil", "lil_and_gil"
+]
+"""What a fresh classifier can be trained on in place of the texts. Each has a random control of its own length."""
 
 Budget = Annotated[float, Field(gt=0, le=1)]
 """A share of a text's words."""

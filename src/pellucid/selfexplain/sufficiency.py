@@ -7,9 +7,10 @@ from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.baselines import random_scores
 from pellucid.selfexplain.deletion.measuring import only
-from pellucid.selfexplain.phrases import within_budget
+from pellucid.selfexplain.phrases import within_budget, within_words
 from pellucid.selfexplain.settings import Evidence
 from pellucid.text.spans import ScoredSpan
+from pellucid.text.words import is_punctuation, split_words
 
 SEPARATOR = "; "
 
@@ -33,12 +34,23 @@ def extract_evidence(
     own_concepts = [classifier.store.ids_in(parse) for parse in parses] if seen else None
     retrieved = classifier.nearest_concepts(readings, "gil", own_concepts)
     concepts = [SEPARATOR.join(concept.text for concept in row) for row in retrieved]
+    both = [SEPARATOR.join(pair) for pair in zip(lil, concepts, strict=True)]
     generator = random.Random(seed)
+    shuffled = [random_scores(text.phrases, generator) for text in texts]
+
+    def random_for(evidence: list[str]) -> list[str]:
+        """As many of each text's own words as its evidence has, or all of them."""
+        counts = [sum(not is_punctuation(word.text) for word in split_words(row)) for row in evidence]
+        rows = zip(parses, shuffled, counts, strict=True)
+        return [only(parse.text, within_words(own, parse, count)) for parse, own, count in rows]
+
     return {
-        "random": cut([random_scores(text.phrases, generator) for text in texts]),
+        "random": cut(shuffled),
         "lil_paper": cut([[phrase.scored(-phrase.score) for phrase in reading.phrases] for reading in readings]),
         "lil": lil,
         "predicted_deletion": cut([reading.phrases for reading in classifier.read(texts, "predicted_deletion")]),
+        "random_for_gil": random_for(concepts),
         "gil": concepts,
-        "lil_and_gil": [SEPARATOR.join(both) for both in zip(lil, concepts, strict=True)],
+        "random_for_lil_and_gil": random_for(both),
+        "lil_and_gil": both,
     }

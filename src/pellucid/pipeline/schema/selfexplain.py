@@ -92,3 +92,11 @@ class SelfExplainParams(Variant):
     def store_owner(self, system: str) -> str:
         """The system whose first concept store this one starts from."""
         return system if self.ablations.get(system, self).concepts != self.concepts else "selfexplain"
+
+
+def random_control(fresh_system: str) -> str:
+    """The fresh classifier that sees as many words, chosen at random. A control is its own."""
+    if fresh_system.startswith("fresh_random"):
+        return fresh_system
+    own = fresh_system.replace("fresh_", "fresh_random_for_")
+    return own if own in FRESH_SYSTEMS else "fresh_random"

@@ -27,7 +27,7 @@ def run(
     gold, scorer = read_jsonl(test, LabelledText), Scorer(dataset, resamples, data_seed)
     ours = correct(predictions, gold)
     scores = [scorer.score(system, metric, ours)]
-    if system != rival:
+    if predictions != rival_predictions:
         scores.append(scorer.difference(system, f"{metric}_minus_{rival}", ours, correct(rival_predictions, gold)))
     return Outcome(scores, notes={"seeds": len(predictions)})
 

@@ -47,9 +47,10 @@ def run(
     deleted = {name: prober.fall(measuring.without, ranking.phrases) for name, ranking in ranked.items()}
     truths = {"deletion_spearman": ranked["exhaustive_deletion"].phrases}
     if dataset in ("sst2", "sst2_glue"):
-        labelled = read_sst_phrases(only(files, f"sst/{audit.split}.txt"))
+        trees = read_sst_phrases(only(files, f"sst/{audit.split}.txt"))
+        labelled = {text.lower(): phrases for text, phrases in trees.items()}
         truths["human_label_spearman"] = [
-            _towards(model.config.labels[label], labelled.get(parse.text, []))
+            _towards(model.config.labels[label], labelled.get(parse.text.lower(), []))
             for parse, label in zip(parses, prober.labels, strict=True)
         ]
 

@@ -31,7 +31,8 @@ def read_splits(dataset: str, files: list[Path], seed: int) -> list[list[Labelle
             return [read(only(files, f"sst/{split}.txt")) for split in Splits._fields]
         case "sst2_glue":  # GLUE withholds its test labels, and SST has them
             known = [read_glue_sst2(only(files, f"sst2_glue/{split}.tsv")) for split in ("train", "dev")]
-            return [*known, read_sst2(only(files, "sst/test.txt"))]
+            test = read_sst2(only(files, "sst/test.txt"))
+            return [*known, [LabelledText(row.text.lower(), row.label) for row in test]]  # As GLUE's rows are
         case "trec6" | "trec50":
             rows, test = (
                 read_trec(only(files, f"trec/{name}.label"), fine=dataset == "trec50")
