@@ -40,6 +40,8 @@ stages:
       outs:
         - results/${item}/rcmd: {persist: true}
         - reports/${item}/rcmd.csv: {persist: true, cache: false}
+        - reports/${item}/rcmd.heat_maps.svg: {persist: true, cache: false}
+        - reports/${item}/rcmd.costs.svg: {persist: true, cache: false}
         - reports/${item}/rcmd.run.json: {persist: true, cache: false}
         - reports/${item}/rcmd.examples.jsonl: {persist: true, cache: false}
       metrics:

@@ -110,8 +110,17 @@ selfexplain:
 rcmd:
   # sample_triplets, or nli: about 10,000 triplets from four public inference sets.
   triplets: {sample: sample_triplets, cpu: nli, paper: nli}
-  # sample_similarity or stsb. The first one's dev pairs choose the checkpoint.
-  datasets: {sample: [sample_similarity], cpu: [stsb], paper: [stsb]}
+  # sample_similarity, stsb, sick_r, or sts12 to sts16. The first one's dev pairs choose the checkpoints, and it is
+  # also scored under POT's plans. The years have no dev pairs.
+  datasets:
+    sample: [sample_similarity]
+    cpu: [stsb, sts12, sts13, sts14, sts15, sts16, sick_r]
+    paper: [stsb, sts12, sts13, sts14, sts15, sts16, sick_r]
+  # sample_alignments, ists_images or ists_headlines. Their training files serve as dev data; nothing learns from them.
+  alignment_datasets:
+    sample: [sample_alignments]
+    cpu: [ists_images, ists_headlines]
+    paper: [ists_images, ists_headlines]
   train_size: null  # A seeded subset of the triplets.
   backbone:
     sample: sentence-transformers/all-MiniLM-L6-v2
@@ -131,6 +140,42 @@ rcmd:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 4, cpu: 5, paper: 12}
+  # Every system again on other encoders, each with its changes to the six keys from train_size to training.
+  other_backbones:
+    sample: {}
+    cpu:
+      distilbert:
+        backbone: distilbert/distilbert-base-uncased
+        model: {head: true}
+        training: {batch_size: 32, evaluations: 3}  # So that two such jobs fit in 8 GB.
+    paper:
+      roberta: {backbone: FacebookAI/roberta-base}
+  # Of the sinkhorn and unbalanced plans.
+  transport:
+    entropy: 0.1  # Less is nearer to the exact plan, and slower.
+    marginal_penalty: 1.0  # With less, the unbalanced plan leaves more of a poor match's mass unmoved.
+  # How the aligner pairs words or chunks. These are the library's defaults too.
+  alignment:
+    depths: [0.5, 1.0]  # The layers whose cosines are averaged, from 0, the embeddings, to 1, the last.
+    centre: true  # Subtract the encoder's average word. Without it, each encoder needs its own thresholds.
+    threshold: 0.4  # The cosine that partners must pass. Higher leaves more unmatched.
+    sharing_threshold: 0.6  # The cosine at which a leftover chunk may share another's partner. null allows none.
+  # Changes to `alignment` that are scored on dev data alone, to choose it by. Add your own.
+  alignment_trials:
+    last_layer: {depths: [1.0]}
+    middle_layer: {depths: [0.5]}
+    uncentred: {centre: false}
+    no_threshold: {threshold: 0}
+    low_threshold: {threshold: 0.3}
+    high_threshold: {threshold: 0.5}
+    one_to_one: {sharing_threshold: null}
+  # The benchmark of memory and time.
+  costs:
+    batch_sizes: {sample: [16, 64], cpu: [16, 32, 64, 128], paper: [16, 32, 64, 128]}  # Against twice as many.
+    tokens: 32  # In each sentence of those batches.
+    hidden_size: 768  # Of their random vectors.
+    lengths: {sample: [8, 32], cpu: [8, 16, 32, 64, 128], paper: [8, 16, 32, 64, 128]}  # In tokens, for inference.
+    repeats: {sample: 2, cpu: 5, paper: 5}  # The fastest counts.
 
 focus:
   # sample_dialogues or personachat.

@@ -7,20 +7,33 @@ if TYPE_CHECKING:
     from pellucid.aoa.api import AoAReader
     from pellucid.focus.api import FocusGenerator
     from pellucid.rcmd.api import RCMDScorer
+    from pellucid.rcmd.settings import AlignmentSettings, TransportSettings
     from pellucid.selfexplain.api import SelfExplainClassifier
+    from pellucid.text.spans import Span
 
-__all__ = ["AoAReader", "FocusGenerator", "RCMDScorer", "SelfExplainClassifier"]
+__all__ = [
+    "AlignmentSettings",
+    "AoAReader",
+    "FocusGenerator",
+    "RCMDScorer",
+    "SelfExplainClassifier",
+    "Span",
+    "TransportSettings",
+]
 
-_PAPERS = {
-    "AoAReader": "aoa",
-    "FocusGenerator": "focus",
-    "RCMDScorer": "rcmd",
-    "SelfExplainClassifier": "selfexplain",
+_MODULES = {
+    "AlignmentSettings": "rcmd.settings",
+    "AoAReader": "aoa.api",
+    "FocusGenerator": "focus.api",
+    "RCMDScorer": "rcmd.api",
+    "SelfExplainClassifier": "selfexplain.api",
+    "Span": "text.spans",
+    "TransportSettings": "rcmd.settings",
 }
 
 
 def __getattr__(name: str) -> object:
     # Importing torch takes seconds, which the Snakefile and the light steps should not pay.
-    if name not in _PAPERS:
+    if name not in _MODULES:
         raise AttributeError(f"module 'pellucid' has no attribute {name!r}")
-    return getattr(import_module(f"pellucid.{_PAPERS[name]}.api"), name)
+    return getattr(import_module(f"pellucid.{_MODULES[name]}"), name)

@@ -1,20 +1,24 @@
 """Every reader against its corpus's known counts."""
 
+import numpy as np
 import pytest
 
 from pellucid.corpora.books import read_book, read_cbt_books
 from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.glue import read_glue_sst2
+from pellucid.corpora.ists import read_ists
 from pellucid.corpora.nli import build_triplets
 from pellucid.corpora.personachat import read_dialogues, read_highlights, shares_dialogue, turns_of
 from pellucid.corpora.sst import read_sst2, read_sst5
-from pellucid.corpora.sts import read_stsb
 from pellucid.corpora.trec import read_trec
 from pellucid.corpora.treebanks import read_tree_file, read_treebank
 from pellucid.files import sha256
 from pellucid.focus.examples import dialogue_example
+from pellucid.pipeline.steps.rcmd import pairs
 from pellucid.pipeline.steps.rcmd.triplets import read_inferences
 from pellucid.pipeline.steps.selfexplain.data import read_splits
+from pellucid.rcmd.baselines import overlap_alignment
+from pellucid.rcmd.chunks import alignment_f1, overlaps
 
 
 def test_the_catalogue_describes_the_files(root, mirror):
@@ -65,8 +69,19 @@ def test_treebanks(mirror, folder, trees, transcription_marks):
     assert not any("-" in label for sentence in sentences for label, _, _ in sentence.constituents)
 
 
-def test_stsb(mirror):
-    assert [len(read_stsb(mirror / f"stsb/sts-{split}.csv")) for split in ("dev", "test")] == [1500, 1379]
+def test_similarity_benchmarks(mirror):
+    sizes = {"stsb": [1500, 1379], "sick_r": [500, 4927], "sts12": [0, 3108], "sts13": [0, 1500]}
+    sizes |= {"sts14": [0, 3750], "sts15": [0, 3000], "sts16": [0, 1186]}
+    files = {name: list((mirror / name.removesuffix("_r")).iterdir()) for name in sizes}
+    assert {name: list(map(len, pairs.read_splits(name, files[name]))) for name in sizes} == sizes
+
+
+@pytest.mark.parametrize(("name", "train", "official"), [("images", 750, 86.14), ("headlines", 756, 88.66)])
+def test_word_overlap_gets_the_alignment_f1_that_semevals_scorer_gives_it(mirror, name, train, official):
+    assert len(read_ists(mirror / f"ists/train/STSint.input.{name}.wa")) == train
+    gold = read_ists(mirror / f"ists/test/STSint.testinput.{name}.wa")
+    rows = np.array([overlaps(pair, overlap_alignment(pair)) for pair in gold])
+    assert (len(gold), round(alignment_f1(rows), 2)) == (375, official)
 
 
 def test_nli(mirror):

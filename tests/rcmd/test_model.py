@@ -1,64 +1,85 @@
 from itertools import permutations
+from typing import get_args
 
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from torch.nn.functional import cosine_similarity
-from torch.nn.utils.rnn import pad_sequence
 
-from pellucid.rcmd.baselines import word_overlap
-from pellucid.rcmd.model import batch_similarity, contrastive_loss, contributions, cosines
+from pellucid.rcmd.model import contributions, cosines
+from pellucid.rcmd.settings import Method, TransportSettings
+from pellucid.rcmd.transport import exact_plan, sinkhorn_plan, unbalanced_plan
+
+seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 
 
-@pytest.fixture(autouse=True)
-def seeded():
-    torch.manual_seed(0)
+@st.composite
+def sentences(draw):
+    """Two sentences from one small vocabulary, so that tokens repeat and best matches tie."""
+    vocabulary = torch.randn(8, 6, generator=torch.Generator().manual_seed(draw(st.integers(0, 1000))))
+    return [vocabulary[draw(st.lists(st.integers(0, 7), min_size=1, max_size=7))] for _ in range(2)]
+
+
+def score(x, y, method):
+    return contributions(x, y, method, TransportSettings()).sum().item()
 
 
 def test_rcmd_by_hand():
     x, y = torch.tensor([[1.0, 0], [0, 2]]), torch.tensor([[3.0, 4]])
     # Both of x's tokens go to y's one, at 0.6 and 0.8; that one goes to x's second.
-    torch.testing.assert_close(contributions(x, y, "rcmd"), torch.tensor([[0.6 / 4], [0.8 / 4 + 0.8 / 2]]))
+    parts = contributions(x, y, "rcmd", TransportSettings())
+    torch.testing.assert_close(parts, torch.tensor([[0.6 / 4], [0.8 / 4 + 0.8 / 2]]))
 
 
-def test_ties_do_not_count_twice():
-    x = torch.ones(3, 4)
-    assert contributions(x, x, "rcmd").sum() == pytest.approx(1)
+@seeded
+@given(sentences())
+def test_contributions_sum_to_each_methods_own_definition(pair):
+    x, y = pair
+    best = (cosines(x, y).amax(0).mean() + cosines(x, y).amax(1).mean()) / 2
+    assert score(x, y, "rcmd") == pytest.approx(best.item(), abs=1e-5)
+    pooled = cosine_similarity(x.mean(0), y.mean(0), dim=0)
+    assert score(x, y, "mean_pooling") == pytest.approx(pooled.item(), abs=1e-5)
 
 
-def test_the_exact_plan_is_the_best_assignment_and_the_relaxed_one_bounds_it():
-    for _ in range(10):
-        x, y = torch.randn(4, 6), torch.randn(4, 6)
+@seeded
+@given(sentences())
+def test_the_relaxed_distance_never_exceeds_the_exact_one_nor_that_the_smoothed_one(pair):
+    relaxed, exact, smoothed = (1 - score(*pair, method) for method in ("rcmd", "exact", "sinkhorn"))
+    assert relaxed <= exact + 1e-6
+    assert exact <= smoothed + 2e-3  # Sinkhorn's iterations stop just short of the marginals
+
+
+@pytest.mark.parametrize("method", get_args(Method))
+@seeded
+@given(sentences())
+def test_the_score_is_symmetric(method, pair):
+    assert score(*pair, method) == pytest.approx(score(*pair[::-1], method), abs=1e-5)
+
+
+@pytest.mark.parametrize("method", ["rcmd", "exact", "mean_pooling"])
+@seeded
+@given(sentences())
+def test_equal_texts_score_one(method, pair):
+    assert score(pair[0], pair[0], method) == pytest.approx(1, abs=1e-5)
+
+
+def test_the_exact_plan_is_the_best_assignment():
+    torch.manual_seed(0)
+    for x, y in torch.randn(10, 2, 4, 6):
         best = max(cosines(x, y)[range(4), order].mean() for order in permutations(range(4)))
-        assert contributions(x, y, "exact").sum() == pytest.approx(best.item(), abs=1e-6)
-        assert contributions(x, y[:3], "rcmd").sum() >= contributions(x, y[:3], "exact").sum() - 1e-6
+        assert score(x, y, "exact") == pytest.approx(best.item(), abs=1e-6)
 
 
-def test_mean_pooling_contributions_sum_to_the_cosine_of_the_means():
-    x, y = torch.randn(3, 6), torch.randn(5, 6)
-    torch.testing.assert_close(
-        contributions(x, y, "mean_pooling").sum(), cosine_similarity(x.mean(0), y.mean(0), dim=0)
-    )
+def test_sinkhorn_keeps_the_marginals_and_tends_to_the_exact_plan():
+    cost = torch.rand(3, 5, generator=torch.Generator().manual_seed(0))
+    smooth, sharp = sinkhorn_plan(cost, 0.3), sinkhorn_plan(cost, 0.005)
+    torch.testing.assert_close([smooth.sum(1), smooth.sum(0)], [torch.full([3], 1 / 3), torch.full([5], 1 / 5)])
+    assert (sharp - exact_plan(cost)).abs().sum() < 0.05 < (smooth - exact_plan(cost)).abs().sum()
 
 
-def test_the_padded_batch_equals_one_pair_at_a_time_in_value_and_gradient():
-    left, right = ([torch.randn(size, 6, requires_grad=True) for size in sizes] for sizes in [(2, 5), (4, 1, 3)])
-
-    def padded(sentences):
-        masks = [torch.ones(len(sentence), dtype=torch.bool) for sentence in sentences]
-        return pad_sequence(sentences, batch_first=True, padding_value=7), pad_sequence(masks, batch_first=True)
-
-    fast = batch_similarity(*padded(left), *padded(right))
-    plain = torch.stack([torch.stack([contributions(x, y, "rcmd").sum() for y in right]) for x in left])
-    torch.testing.assert_close(fast, plain)
-    torch.testing.assert_close(*(torch.autograd.grad(scores.square().sum(), left + right) for scores in (fast, plain)))
-
-
-def test_the_loss_sets_each_positive_against_all_positives_and_negatives():
-    similarity = torch.rand(2, 4)
-    weights = (similarity / 0.05).exp()
-    expected = -(weights.diagonal() / weights.sum(1)).log().mean()
-    torch.testing.assert_close(contrastive_loss(similarity, 0.05), expected)
-
-
-def test_word_overlap():
-    assert (word_overlap("The cat sat.", "the dog sat"), word_overlap("...", "!")) == (0.5, 0)
+def test_the_unbalanced_plan_moves_little_of_a_token_with_no_partner():
+    cost = torch.tensor([[0.0, 1, 1], [1, 0, 1]])
+    moved = unbalanced_plan(cost, 0.1, 0.2).sum(0)
+    assert moved[2] < moved[0] / 10
+    torch.testing.assert_close(unbalanced_plan(cost, 0.3, 100), sinkhorn_plan(cost, 0.3), atol=0.01, rtol=0)

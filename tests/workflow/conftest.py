@@ -115,6 +115,10 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
         "focus.datasets": ["sample_dialogues"],
         "aoa.books": "sample_stories",
         "rcmd.triplets": "sample_triplets",
+        "rcmd.datasets": ["stsb"],
+        "rcmd.alignment_datasets": ["sample_alignments"],
+        "rcmd.other_backbones": {},
+        "rcmd.costs": {"batch_sizes": [2], "tokens": 4, "hidden_size": 4, "lengths": [4], "repeats": 1},
         "rcmd.backbone": str(tiny_encoder),
         "rcmd.temperature": 0.05,
         "rcmd.training.batch_size": 32,
@@ -133,6 +137,13 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
 def project(first_run, tmp_path):
     """In a new place, with the results of one `snakemake rcmd`, committed."""
     return Project(shutil.copytree(first_run.folder, tmp_path / "project"), dict(first_run.environment))
+
+
+@pytest.fixture
+def retraining():
+    """The rules that run when `rcmd` has to train again."""
+    steps = ["train", "predict", "spearman", "align", "alignment_f1", "trials", "examples"]
+    return {*(f"rcmd_{step}" for step in steps), "tables", "track"}
 
 
 @pytest.fixture

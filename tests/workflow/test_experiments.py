@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 import time
+from collections import Counter
 from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
@@ -10,13 +11,13 @@ import psutil
 from playwright.sync_api import expect
 
 
-def test_an_experiment_shows_in_dvcs_metrics_and_plots(project):
+def test_an_experiment_shows_in_dvcs_metrics_and_plots(project, retraining):
     ran = project.jobs("dvc", "exp", "run", "rcmd", "--name", "warm", "-S", "rcmd.temperature=0.5")
-    assert ran == {"rcmd_train", "rcmd_evaluate", "rcmd_examples", "tables", "track"}
+    assert ran == retraining
     assert project.pending() == set()
 
     changes = json.loads(project.run("dvc", "metrics", "diff", "--json").splitlines()[-1])
-    assert {key.split(".")[1] for key in changes["reports/cpu/rcmd.metrics.json"]} == {"clrcmd", "clrcmd_exact"}
+    assert {key.split(".")[1].split("_")[0] for key in changes["reports/cpu/rcmd.metrics.json"]} == {"simcse", "clrcmd"}
     assert "warm" in project.run("dvc", "exp", "list")
     project.run("dvc", "plots", "diff", "--targets", "reports/cpu/rcmd.curves.csv")
     assert all(text in project.read("dvc_plots/index.html") for text in ("train/dev_spearman", "HEAD", "workspace"))
@@ -63,11 +64,13 @@ def test_two_runs_that_differ_in_one_param_compare_side_by_side_in_mlflow(projec
     client = MlflowClient(f"sqlite:///{project.folder}/mlflow/mlflow.db")
     experiment = client.get_experiment_by_name("rcmd").experiment_id
     new, old = client.search_runs([experiment], "params.system = 'clrcmd'")
-    assert len(client.search_runs([experiment])) == 6 + 2  # The untrained systems are not logged twice
+    logged = Counter(run.data.params["system"] for run in client.search_runs([experiment]))
+    assert logged == {system: 2 if system.startswith(("simcse", "clrcmd")) else 1 for system in logged}
+    assert {"word_overlap", "rcmd", "aligner", "simcse_avg"} < logged.keys()
     assert {key for key, _ in new.data.params.items() ^ old.data.params.items()} == {"rcmd.temperature"}
     assert new.data.tags["mlflow.source.git.commit"] == project.run("git", "rev-parse", "HEAD").strip()
     assert {"revision.backbone", "sha256.stsb", "sha256.sample_triplets"} <= new.data.params.keys()
-    assert len(client.get_metric_history(new.info.run_id, "train/loss")) > 1
+    assert len(client.get_metric_history(new.info.run_id, "clrcmd/train/loss")) > 1
 
     with mlflow_ui(project) as address:
         runs = json.dumps([new.info.run_id, old.info.run_id])

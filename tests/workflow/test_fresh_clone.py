@@ -1,4 +1,4 @@
-def test_a_clone_that_pulls_has_nothing_to_do(project, tmp_path):
+def test_a_clone_that_pulls_has_nothing_to_do(project, retraining, tmp_path):
     project.run("dvc", "remote", "add", "--default", "storage", str(tmp_path / "remote"))
     project.run("dvc", "push")
     project.commit()
@@ -6,11 +6,11 @@ def test_a_clone_that_pulls_has_nothing_to_do(project, tmp_path):
     clone.environment = clone.environment | {"PELLUCID_MIRROR": str(tmp_path / "nowhere")}
     clone.run("dvc", "pull", "corpora", "rcmd")
     assert clone.snakemake() == set()
-    (clone.folder / "results/cpu/rcmd/stsb/test.jsonl").touch()  # A pull writes files in no particular order
+    (clone.folder / "results/cpu/rcmd/pairs/stsb/test.jsonl").touch()  # A pull writes files in no particular order
     assert clone.pending() == set()
     assert clone.read("data/downloads/cpu/stsb/sts-dev.csv") == project.read("data/downloads/cpu/stsb/sts-dev.csv")
     clone.set("rcmd.temperature", 0.5)
-    assert clone.pending() == {"rcmd_train", "rcmd_evaluate", "rcmd_examples", "tables", "track"}
+    assert clone.pending() == retraining
 
 
 def test_a_clone_with_no_remote_runs_everything_and_gets_the_same_table(project):

@@ -48,7 +48,8 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
         for score in read_scores(reports / f"{paper}.csv"):
             assert any(row.split()[0] == score.system and f"{score.value:.2f}" in row for row in rows)
         assert section.locator(".pellucid:has(mark)").count() >= 2
-    assert page.locator("#selfexplain img").evaluate("figure => figure.complete && figure.naturalWidth > 0")
+    drawn = page.locator("img").evaluate_all("figures => figures.map(figure => figure.naturalWidth > 0)")
+    assert drawn == [True] * len(list(reports.glob("*.svg"))) != []
     page.set_viewport_size({"width": 400, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
@@ -59,9 +60,11 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
         ("selfexplain", "accuracy", "majority_label", "selfexplain"),
         ("selfexplain", "comprehensiveness", "random", "predicted_deletion"),
         ("rcmd", "spearman", "word_overlap", "clrcmd"),
+        ("rcmd", "alignment_f1", "word_overlap", "clrcmd_aligner"),
         ("focus", "perplexity", "focus_vectors", "focus_vectors_sibling_highlight"),
     ],
 )
 def test_even_the_sample_is_enough_to_learn_from(reports, paper, metric, lower, higher):
-    scores = {score.system: score for score in read_scores(reports / f"{paper}.csv") if score.metric == metric}
+    tested = [score for score in read_scores(reports / f"{paper}.csv") if not score.dataset.endswith("_dev")]
+    scores = {score.system: score for score in tested if score.metric == metric}
     assert scores[lower].high < scores[higher].value

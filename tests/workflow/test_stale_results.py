@@ -5,9 +5,9 @@ import shutil
 
 def test_a_run_with_overrides_is_not_recorded_and_does_not_pass_for_params_yaml(project):
     lock = project.read("dvc.lock")
-    assert "rcmd_baselines" in project.snakemake("--config", "resamples=150")
+    assert "rcmd_spearman" in project.snakemake("--config", "resamples=150")
     assert project.read("dvc.lock") == lock
-    assert "rcmd_baselines" in project.pending()
+    assert "rcmd_spearman" in project.pending()
     project.run("dvc", "checkout", "--force", "rcmd")
     assert project.pending() == {"tables", "track"}  # The tables are git's, so DVC does not restore them
 

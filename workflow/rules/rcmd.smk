@@ -1,15 +1,51 @@
-"""CLRCMD: NLI triplets → contrastive training → Spearman, with the exact distance beside RCMD."""
+"""CLRCMD and SimCSE-avg: NLI triplets → contrastive training → Spearman, beside the pretrained encoder."""
 
+from pellucid.pipeline.nesting import flatten
+from pellucid.pipeline.steps.rcmd.systems import BASELINE, OWN_METHODS, Encoder
+
+RC = plan.params.rcmd
 RCMD = f"{plan.results}/rcmd"
+
+ENCODERS = [Encoder(backbone, training) for backbone in ["", *RC.other_backbones] for training in OWN_METHODS]
+TRAINED = [encoder.name for encoder in ENCODERS if encoder.trained]
+SCORED = [BASELINE, *(encoder.name for encoder in ENCODERS)]
+
+SCORER = f"{RCMD}/{{encoder}}/model/pellucid.json"
+SCORER_KEYS = ["rcmd.backbone", "rcmd.model.max_tokens", "rcmd.transport"]
+
+
+def of_encoder(wildcards):
+    changes = RC.changes(Encoder.named(wildcards.encoder).backbone)
+    return changes | flatten(changes)
+
+
+def if_trained(wildcards):
+    return [SCORER.format(**wildcards)] if Encoder.named(wildcards.encoder).trained else []
+
+
+def of_rivals(path):
+    return lambda w: [] if w.encoder == BASELINE else expand(path, encoder=Encoder.named(w.encoder).rivals())
+
+
+def pairs(split):
+    return [f"{RCMD}/pairs/{dataset}/{split}.jsonl" for dataset in RC.datasets]
+
+
+def chunks(split):
+    return [f"{RCMD}/chunks/{dataset}/{split}.jsonl" for dataset in RC.alignment_datasets]
+
+
+wildcard_constraints:
+    encoder="|".join(SCORED[1:]),
 
 
 rule rcmd_pairs:
-    """Read a benchmark's dev and test pairs."""
+    """Read a similarity benchmark's dev and test pairs."""
     input:
         files=lambda wildcards: raw(wildcards.dataset),
     output:
-        dev=f"{RCMD}/{{dataset}}/dev.jsonl",
-        test=f"{RCMD}/{{dataset}}/test.jsonl",
+        dev=f"{RCMD}/pairs/{{dataset}}/dev.jsonl",
+        test=f"{RCMD}/pairs/{{dataset}}/test.jsonl",
         record=f"{RCMD}/jobs/{{dataset}}/pairs.json",
     log:
         f"{plan.logs}/rcmd/{{dataset}}/pairs.log",
@@ -22,51 +58,34 @@ rule rcmd_pairs:
 rule rcmd_triplets:
     """Make the training triplets, without any sentence of the benchmarks."""
     input:
-        files=raw(plan.params.rcmd.triplets),
-        held_out=expand(rules.rcmd_pairs.output[:2], dataset=plan.params.rcmd.datasets),
+        files=raw(RC.triplets),
+        pairs=pairs("dev") + pairs("test"),
+        chunks=chunks("dev") + chunks("test"),
     output:
         train=f"{RCMD}/triplets.jsonl",
         record=f"{RCMD}/jobs/triplets.json",
     log:
         f"{plan.logs}/rcmd/triplets.log",
     params:
-        **plan.step(
-            "rcmd.triplets",
-            "rcmd.triplets",
-            "rcmd.train_size",
-            "data_seed",
-            reads=[plan.params.rcmd.triplets],
-        ),
+        **plan.step("rcmd.triplets", "rcmd.triplets", reads=[RC.triplets]),
     shell:
         STEP
 
 
 rule rcmd_baselines:
-    """Score word overlap."""
+    """Score and align by word overlap."""
     input:
-        test=f"{RCMD}/{{dataset}}/test.jsonl",
+        pairs=pairs("test"),
+        chunks=chunks("test"),
     output:
-        record=f"{RCMD}/jobs/{{dataset}}/baselines.json",
+        similarities=f"{RCMD}/{BASELINE}/similarities.json",
+        links=f"{RCMD}/{BASELINE}/links.json",
+        for_semeval=[f"{RCMD}/{BASELINE}/{dataset}.wa" for dataset in RC.alignment_datasets],
+        record=f"{RCMD}/jobs/baselines.json",
     log:
-        f"{plan.logs}/rcmd/{{dataset}}/baselines.log",
+        f"{plan.logs}/rcmd/baselines.log",
     params:
-        **plan.step("rcmd.baselines", "resamples", "data_seed"),
-    shell:
-        STEP
-
-
-rule rcmd_untrained:
-    """Score the pretrained encoder by mean pooling, RCMD and the exact distance."""
-    input:
-        test=f"{RCMD}/{{dataset}}/test.jsonl",
-    output:
-        predictions=f"{RCMD}/{{dataset}}/untrained.json",
-        record=f"{RCMD}/jobs/{{dataset}}/untrained.json",
-    log:
-        f"{plan.logs}/rcmd/{{dataset}}/untrained.log",
-    params:
-        **plan.step("rcmd.untrained", "rcmd.backbone", "rcmd.model.max_tokens", "resamples", "data_seed"),
-    threads: plan.threads
+        **plan.step("rcmd.baselines"),
     shell:
         STEP
 
@@ -74,78 +93,74 @@ rule rcmd_untrained:
 rule rcmd_train:
     """Train contrastively, choosing the checkpoint on the first benchmark's dev pairs."""
     input:
-        train=f"{RCMD}/triplets.jsonl",
-        dev=f"{RCMD}/{plan.params.rcmd.datasets[0]}/dev.jsonl",
+        train=rules.rcmd_triplets.output.train,
+        dev=pairs("dev")[0],
     output:
-        scorer=f"{RCMD}/model/pellucid.json",
-        record=f"{RCMD}/jobs/train.json",
+        scorer=SCORER,
+        record=f"{RCMD}/jobs/{{encoder}}/train.json",
     log:
-        f"{plan.logs}/rcmd/train.log",
+        f"{plan.logs}/rcmd/{{encoder}}/train.log",
+    wildcard_constraints:
+        encoder="|".join(TRAINED),
     params:
         **plan.step(
             "rcmd.train",
+            "rcmd.train_size",
             "rcmd.backbone",
             "rcmd.model",
             "rcmd.temperature",
             "rcmd.train_tokens",
             "rcmd.training",
             "seed",
+            "data_seed",
+            varied=of_encoder,
         ),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 
 
-rule rcmd_evaluate:
-    """Score the trained encoder by RCMD and the exact distance."""
+rule rcmd_predict:
+    """Score every benchmark's test pairs with one encoder."""
     input:
-        scorer=f"{RCMD}/model/pellucid.json",
-        test=f"{RCMD}/{{dataset}}/test.jsonl",
-        untrained=f"{RCMD}/{{dataset}}/untrained.json",
+        trained=if_trained,
+        pairs=pairs("test"),
     output:
-        predictions=f"{RCMD}/{{dataset}}/trained.json",
-        record=f"{RCMD}/jobs/{{dataset}}/evaluate.json",
+        similarities=f"{RCMD}/{{encoder}}/similarities.json",
+        record=f"{RCMD}/jobs/{{encoder}}/predict.json",
     log:
-        f"{plan.logs}/rcmd/{{dataset}}/evaluate.log",
+        f"{plan.logs}/rcmd/{{encoder}}/predict.log",
     params:
-        **plan.step("rcmd.evaluate", "resamples", "data_seed"),
+        **plan.step("rcmd.predict", *SCORER_KEYS, varied=of_encoder),
     threads: plan.threads
     shell:
         STEP
 
 
-rule rcmd_examples:
-    """Compare a few of the sample's pairs, for the report."""
+rule rcmd_spearman:
+    """Correlate an encoder's scores with people's, paired with its rivals'."""
     input:
-        scorer=f"{RCMD}/model/pellucid.json",
-        files=raw("sample_similarity"),
+        pairs=pairs("test"),
+        similarities=f"{RCMD}/{{encoder}}/similarities.json",
+        rivals=of_rivals(rules.rcmd_predict.output.similarities),
     output:
-        examples=f"{plan.reports}/rcmd.examples.jsonl",
-        record=f"{RCMD}/jobs/examples.json",
+        record=f"{RCMD}/jobs/{{encoder}}/spearman.json",
     log:
-        f"{plan.logs}/rcmd/examples.log",
+        f"{plan.logs}/rcmd/{{encoder}}/spearman.log",
+    wildcard_constraints:
+        encoder="|".join(SCORED),
     params:
-        **plan.step("rcmd.examples", "data_seed", reads=["sample_similarity"]),
-    threads: plan.threads
+        **plan.step("rcmd.spearman", "rcmd.datasets", "resamples", "data_seed"),
     shell:
         STEP
 
 
 JOBS["rcmd"] = [
+    *expand(rules.rcmd_pairs.output.record, dataset=RC.datasets),
     rules.rcmd_triplets.output.record,
-    rules.rcmd_train.output.record,
-    *expand(
-        f"{RCMD}/jobs/{{dataset}}/{{step}}.json",
-        dataset=plan.params.rcmd.datasets,
-        step=["pairs", "baselines", "untrained", "evaluate"],
-    ),
+    rules.rcmd_baselines.output.record,
+    *expand(rules.rcmd_train.output.record, encoder=TRAINED),
+    *expand(rules.rcmd_predict.output.record, encoder=SCORED[1:]),
+    *expand(rules.rcmd_spearman.output.record, encoder=SCORED),
 ]
-
-
-rule rcmd:
-    """Reproduce RCMD and CLRCMD."""
-    input:
-        rules.corpora.input,
-        finished("rcmd"),
-        rules.rcmd_train.output.scorer,
-        rules.rcmd_examples.output,

@@ -4,7 +4,8 @@ from typing import Literal
 
 ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue", "sst5", "trec6", "trec50", "subj"]
 TripletDataset = Literal["sample_triplets", "nli"]
-SimilarityDataset = Literal["sample_similarity", "stsb"]
+SimilarityDataset = Literal["sample_similarity", "stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r"]
+AlignmentDataset = Literal["sample_alignments", "ists_images", "ists_headlines"]
 DialogueDataset = Literal["sample_dialogues", "personachat"]
 BookDataset = Literal["sample_stories", "cbt_rebuilt"]
 
@@ -12,6 +13,7 @@ BUNDLED = {
     "sample_reviews": "reviews",
     "sample_triplets": "triplets",
     "sample_similarity": "similarity",
+    "sample_alignments": "alignments",
     "sample_dialogues": "dialogues",
     "sample_stories": "stories",
 }
@@ -25,7 +27,10 @@ DOWNLOADED = {
     "trec50": ["trec"],
     "subj": ["subj"],
     "nli": ["snli", "cad_snli", "nli_wiki", "xnli"],
-    "stsb": ["stsb"],
+    **{name: [name] for name in ("stsb", "sts12", "sts13", "sts14", "sts15", "sts16")},
+    "sick_r": ["sick"],
+    "ists_images": ["ists"],
+    "ists_headlines": ["ists"],
     "personachat": ["personachat", "personachat_highlight"],
     "cbt_rebuilt": ["gutenberg", "cbt"],
     "treebanks": ["masc", "gum"],

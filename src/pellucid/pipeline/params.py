@@ -1,18 +1,18 @@
 """Reading params.yaml: choosing each value for the preset, and refusing what is wrong."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from pellucid.errors import InputError
 from pellucid.files import read_text
-from pellucid.pipeline.nesting import flatten, merge
+from pellucid.pipeline.nesting import merge
 from pellucid.pipeline.schema import Params, Preset
 
 PRESETS: tuple[str, ...] = get_args(Preset)
@@ -38,7 +38,6 @@ def load_params(path: Path, overrides: Mapping[str, Any] | None = None) -> Param
         try:
             values, per_preset = _choose(written, preset)
             valid[preset] = Params.model_validate(values)
-            problems |= dict.fromkeys(_flags_as_numbers(values, valid[preset]))
         except ValidationError as error:
             problems |= dict.fromkeys(_explain(details, preset, per_preset) for details in error.errors())
         except InputError as error:
@@ -85,11 +84,3 @@ def _explain(details: ErrorDetails, preset: str, per_preset: set[str]) -> str:
     if details["type"] in ("model_type", "dict_type"):
         message = "it should be a group of keys"
     return f"{key}{f'.{preset}' * (key in per_preset)} is {details['input']!r}, but {message}."
-
-
-def _flags_as_numbers(values: Mapping[str, Any], params: BaseModel) -> Iterator[str]:
-    """Validation would take `true` for 1."""
-    accepted = flatten(params.model_dump())
-    for key, value in flatten(values).items():
-        if isinstance(value, bool) and not isinstance(accepted[key], bool):
-            yield f"{key} is {str(value).lower()}, but it should be a number."

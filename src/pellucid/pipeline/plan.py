@@ -47,7 +47,8 @@ class Plan:
     def datasets(self) -> list[str]:
         """Those that the four papers read under this preset."""
         p = self.params
-        return [*p.selfexplain.datasets, p.rcmd.triplets, *p.rcmd.datasets, *p.focus.datasets, p.aoa.books]
+        rcmd = [p.rcmd.triplets, *p.rcmd.datasets, *p.rcmd.alignment_datasets]
+        return [*p.selfexplain.datasets, *rcmd, *p.focus.datasets, p.aoa.books]
 
     def corpora(self, datasets: Sequence[str]) -> dict[str, list[CatalogueEntry]]:
         names = dict.fromkeys(corpus for dataset in datasets for corpus in DOWNLOADED.get(dataset, []))
@@ -94,17 +95,17 @@ class Plan:
         name = f"pellucid.pipeline.steps.{module}"
         # A download is identified by its hash, so new download code must not rerun all that follows.
         code = "" if module == "download" else code_digest(name, display=module == "report")
-        if folders := _local_models(settings):
-            code = digest([code, [_hash_once(folder) for folder in folders]])
 
         def step(wildcards: Any) -> str:
             data = self.hashes(*(dataset.format_map(dict(wildcards.items())) for dataset in reads))
             changes = varied(wildcards)
+            own = {key: changes.get(key, value) for key, value in settings.items()}
+            folders = _local_models(own)
             identity = {
                 "module": name,
-                "settings": {key: changes.get(key, value) for key, value in settings.items()},
+                "settings": own,
                 "constants": constants,
-                "code": code,
+                "code": digest([code, [_hash_once(folder) for folder in folders]]) if folders else code,
                 "data": data,
             }
             return json.dumps(identity, sort_keys=True)

@@ -23,6 +23,11 @@ def spearman(pairs: NDArray[np.float64]) -> float:
     return 100 * float(np.corrcoef(rankdata(pairs, axis=0).T)[0, 1])
 
 
+def mean_over_sets(statistic: Statistic) -> Statistic:
+    """For rows whose first column numbers their data set. Each set counts the same, whatever its size."""
+    return lambda rows: float(np.mean([statistic(rows[rows[:, 0] == n, 1:]) for n in np.unique(rows[:, 0])]))
+
+
 @dataclass(frozen=True)
 class Scorer:
     """Scores systems on one data set, from one row of values for each of its items."""

@@ -1,118 +1,162 @@
 """The RCMD scorer: two texts in, a similarity and the word links that add up to it out."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
-import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn
 
 from pellucid.errors import InputError
-from pellucid.rcmd.model import PLANS, contributions
-from pellucid.rcmd.results import Comparison, Link, Sides
-from pellucid.rcmd.settings import Method, RCMDSettings
+from pellucid.rcmd.alignment import leftovers, match_spans, match_words
+from pellucid.rcmd.links import break_down
+from pellucid.rcmd.model import contributions
+from pellucid.rcmd.reading import Reading, TokenEncoder
+from pellucid.rcmd.results import Alignment, Comparison, Sides
+from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, TransportSettings
 from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, require_text, split_subwords
-from pellucid.text.words import split_words
+from pellucid.text.subwords import require_text
 from pellucid.training.backbones import Backbone, load_encoder
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import device_of
 from pellucid.training.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings
 
 KIND = "rcmd"
 DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
+MAX_TOKENS = 512
+"""The window of an encoder that sets no shorter one."""
+
 
 class RCMDConfig(Settings):
     backbone: str
     settings: RCMDSettings
+    method: Method
+    """The default plan, and the one to train with."""
+    transport: TransportSettings
+    alignment: AlignmentSettings
 
 
 class RCMDScorer:
     """Scores how alike two texts are, and shows which words made the score.
 
+    `transport` and `alignment` can be replaced at any time, and are saved with the model.
+
     Example:
         scorer = RCMDScorer.load()
-        scorer.compare("The cat is asleep.", "A kitten naps.").links[0]
+        scorer.compare("The plan was approved.", "The plan was not approved.").unmatched.b
     """
 
-    def __init__(self, backbone: Backbone, settings: RCMDSettings) -> None:
-        backbone.check_window(settings.max_tokens)
-        self.backbone, self.config = backbone, RCMDConfig(backbone=backbone.origin, settings=settings)
-        self.head: nn.Module = nn.Identity()
-        if settings.head:
-            size = backbone.model.config.hidden_size
-            self.head = nn.Linear(size, size)
-            self.head.load_state_dict({"weight": torch.eye(size), "bias": torch.zeros(size)})
-        self.network = nn.ModuleList([backbone.model, self.head]).to(device_of(backbone.model)).eval()
+    def __init__(self, backbone: Backbone, settings: RCMDSettings, method: Method = "rcmd") -> None:
+        self.backbone, self.settings, self.method = backbone, settings, _known(method)
+        self.encoder = TokenEncoder(backbone, settings)
+        self.transport, self.alignment = TransportSettings(), AlignmentSettings()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        kind = {"transport": TransportSettings, "alignment": AlignmentSettings}.get(name)
+        if kind and not isinstance(value, kind):
+            raise InputError(f"{name} takes a pellucid.{kind.__name__}, not {type(value).__name__}.")
+        super().__setattr__(name, value)
 
     @classmethod
-    def load(cls, model: str | Path = DEFAULT_MODEL) -> Self:
-        """A saved scorer, or any Hugging Face encoder, by name or folder, as it is."""
+    def load(cls, model: str | Path = DEFAULT_MODEL, *, max_tokens: int | None = None) -> Self:
+        """A saved scorer, or any Hugging Face encoder, by name or folder, as it is.
+
+        `max_tokens` replaces the saved window, or the encoder's own.
+        """
+        if max_tokens is not None and (not isinstance(max_tokens, int) or max_tokens < 4):
+            raise InputError(f"max_tokens should be a whole number from 4 up, not {max_tokens!r}.")
         folder = Path(model)
         if not is_saved(folder):
-            return cls(load_encoder(model), RCMDSettings())
+            backbone = load_encoder(model)
+            return cls(backbone, RCMDSettings(max_tokens=max_tokens or backbone.window(MAX_TOKENS)))
         config = open_saved(folder, KIND, RCMDConfig)
-        scorer = cls(load_encoder(folder / "encoder", config.backbone), config.settings)
-        scorer.head.load_state_dict(load_file(folder / "head.safetensors"))
+        settings = config.settings.model_copy(update={"max_tokens": max_tokens or config.settings.max_tokens})
+        scorer = cls(load_encoder(folder / "encoder", config.backbone), settings, config.method)
+        scorer.transport, scorer.alignment = config.transport, config.alignment
+        scorer.encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
         return scorer
 
     def save(self, folder: str | Path) -> None:
-        with saving(Path(folder), KIND, self.config) as staged:
+        config = RCMDConfig(
+            backbone=self.backbone.origin,
+            settings=self.settings,
+            method=self.method,
+            transport=self.transport,
+            alignment=self.alignment,
+        )
+        with saving(Path(folder), KIND, config) as staged:
             self.backbone.save(staged / "encoder")
-            save_file(self.head.state_dict(), staged / "head.safetensors")
+            save_file(self.encoder.head.state_dict(), staged / "head.safetensors")
 
-    def compare(self, a: str, b: str, method: Method = "rcmd") -> Comparison:
-        if method not in PLANS:
-            raise InputError(f"Unknown method {method!r}. Choose from: {', '.join(PLANS)}.")
-        require_text(a, "first text")
-        require_text(b, "second text")
-        vectors = self.token_vectors([a, b])
-        parts = contributions(vectors[a], vectors[b], method)
-        left, right = self._tokenise([a, b])
-        left_words, right_words = _word_of_each_token(a, left), _word_of_each_token(b, right)
-        shares: dict[tuple[Span, Span], float] = defaultdict(float)
-        rest = 0.0
-        for i, j in parts.nonzero().tolist():
-            if i in left_words and j in right_words:
-                shares[left_words[i], right_words[j]] += float(parts[i, j])
-            else:
-                rest += float(parts[i, j])
-        return Comparison(
+    def compare(self, a: str, b: str, method: Method | None = None) -> Comparison:
+        """`method="mean_pooling"` breaks down the usual cosine of the two mean vectors."""
+        return self.compare_many([(a, b)], method)[0]
+
+    def compare_many(self, pairs: Iterable[tuple[str, str]], method: Method | None = None) -> list[Comparison]:
+        method = _known(self.method if method is None else method)
+        return [
+            break_down(
+                contributions(a.vectors, b.vectors, method, self.transport),
+                a,
+                b,
+                match_words(self.encoder, a, b, self.alignment),
+                method=method,
+                model=self.backbone.origin,
+            )
+            for a, b in self.encoder.read_pairs(_checked(pairs), self.alignment.depths)
+        ]
+
+    def align(
+        self, a: str, b: str, a_spans: Iterable[Span] | None = None, b_spans: Iterable[Span] | None = None
+    ) -> Alignment:
+        """Pair the two texts' words, or your own chunks of them. Some may get no partner."""
+        ((left, right),) = self.encoder.read_pairs(_checked([(a, b)]), self.alignment.depths)
+        lefts, rights = _spans_of(left, a_spans), _spans_of(right, b_spans)
+        if a_spans is None and b_spans is None:
+            matches = match_words(self.encoder, left, right, self.alignment)
+        else:
+            matches = match_spans(self.encoder, left, lefts, right, rights, self.alignment)
+        return Alignment(
             a=a,
             b=b,
-            score=float(parts.double().sum()),
-            links=sorted((Link(*words, share) for words, share in shares.items()), key=lambda link: -link.score),
-            rest=rest,
-            method=method,
-            model=self.config.backbone,
-            unknown=Sides(left.unknown, right.unknown),
-            unread=Sides(left.unread, right.unread),
+            matches=matches,
+            unmatched=Sides(
+                leftovers(left, lefts, [match.a for match in matches]),
+                leftovers(right, rights, [match.b for match in matches]),
+            ),
+            method="aligner",
+            model=self.backbone.origin,
+            unknown=Sides(left.subwords.unknown, right.subwords.unknown),
+            unread=Sides(left.subwords.unread, right.subwords.unread),
         )
 
-    def token_vectors(self, texts: Sequence[str]) -> dict[str, Tensor]:
-        """Each distinct text's vectors [token, hidden], special tokens included."""
 
-        def encode(batch: list[list[int]]) -> list[Tensor]:
-            vectors = self.encode(batch)[0].cpu()
-            return [vectors[row, : len(ids)] for row, ids in enumerate(batch)]
-
-        distinct = list(dict.fromkeys(texts))
-        ids = [subwords.ids for subwords in self._tokenise(distinct)]
-        return dict(zip(distinct, map_by_length(encode, ids, len, "encoding"), strict=True))
-
-    def encode(self, batch: Sequence[Sequence[int]]) -> tuple[Tensor, Tensor]:
-        """Token vectors [batch, token, hidden] and their mask."""
-        ids, mask = pad(batch, self.backbone.tokenizer.pad_token_id, device_of(self.network))
-        return self.head(self.backbone.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state), mask
-
-    def _tokenise(self, texts: Sequence[str]) -> list[Subwords]:
-        return split_subwords(self.backbone.tokenizer, texts, self.config.settings.max_tokens)
+def _known(method: Method) -> Method:
+    if method not in get_args(Method):
+        raise InputError(f"Unknown method {method!r}. Choose from: {', '.join(get_args(Method))}.")
+    return method
 
 
-def _word_of_each_token(text: str, subwords: Subwords) -> dict[int, Span]:
-    """A token that straddles two words goes to the first, so that nothing is counted twice."""
-    return {position: word for word in reversed(split_words(text)) for position in subwords.positions(word)}
+def _checked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    if isinstance(pairs, str) or not isinstance(pairs, Iterable):
+        raise InputError("compare_many takes a list of pairs of texts. Use compare for one.")
+    listed = list(pairs)
+    for number, pair in enumerate(listed, start=1):
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InputError(f"The item at position {number} is not a pair of texts, such as ('A cat.', 'A dog.').")
+        for text, side in zip(pair, ["first", "second"], strict=True):
+            require_text(text, f"{side} text at position {number}" if len(listed) > 1 else f"{side} text")
+    return listed
+
+
+def _spans_of(reading: Reading, spans: Iterable[Span] | None) -> list[Span]:
+    if spans is None:
+        return reading.words()
+    if not isinstance(spans, Iterable):
+        raise InputError(f"align takes a list of spans for each text, not {type(spans).__name__}.")
+    listed, text = list(spans), reading.text
+    for span in listed:
+        if not (isinstance(span, Span) and 0 <= span.start < span.end <= len(text)) or (
+            text[span.start : span.end] != span.text
+        ):
+            raise InputError(f"{span!r} is not a span of its text. Make one with Span.of(text, start, end).")
+    return listed

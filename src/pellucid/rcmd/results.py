@@ -1,9 +1,12 @@
-"""What `compare` returns."""
+"""What `compare` and `align` return."""
 
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from pellucid.display.evidence import Displayable
-from pellucid.text.spans import Span
+from pellucid.text.spans import ScoredSpan, Span
+
+AnySpan = TypeVar("AnySpan", bound=Span)
 
 
 @dataclass(frozen=True)
@@ -12,14 +15,36 @@ class Link:
     b: Span
     score: float
     """This pair of words' part of the similarity."""
+    aligned: bool
+    """Whether `align` makes them partners. Mass also flows between words that are not."""
 
 
 @dataclass(frozen=True)
-class Sides:
+class Match:
+    a: Span
+    b: Span
+    cosine: float
+    """How alike the two are. It is no part of a similarity."""
+
+
+@dataclass(frozen=True)
+class Sides(Generic[AnySpan]):
     """Spans of each of the two texts."""
 
-    a: list[Span]
-    b: list[Span]
+    a: list[AnySpan]
+    b: list[AnySpan]
+
+
+@dataclass(frozen=True)
+class RestParts:
+    """What a token pair adds when it is no link. A pair counts under the first of these that applies."""
+
+    special_tokens: float
+    """Either token is no part of a word, like [CLS] and [SEP]."""
+    unknown: float
+    """Either word has a token that the model does not know."""
+    unmatched: float
+    """Either word has no partner."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,11 +52,27 @@ class Comparison(Displayable):
     a: str
     b: str
     score: float
-    """A weighted mean of cosines: 1 for equal texts."""
+    """A weighted sum of cosines."""
     links: list[Link]
     rest: float
-    """The part of the score that involves a special token. The links and `rest` sum to `score`."""
+    """The links and `rest` sum to `score`."""
+    rest_parts: RestParts
+    unmatched: Sides[ScoredSpan]
+    """The words that found no good partner, in the text's order. Their scores sum to `rest_parts.unmatched`."""
     method: str
     model: str
-    unknown: Sides
-    unread: Sides
+    unknown: Sides[Span]
+    unread: Sides[Span]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Alignment(Displayable):
+    a: str
+    b: str
+    matches: list[Match]
+    unmatched: Sides[Span]
+    """Those that found no good partner in what was read of the other text."""
+    method: str
+    model: str
+    unknown: Sides[Span]
+    unread: Sides[Span]

@@ -1,20 +1,27 @@
-"""CLRCMD: contrastive training on NLI triplets, with RCMD as the similarity (Lee et al. 2022, section 3.4)."""
+"""Contrastive training on NLI triplets (Lee et al. 2022, section 3.4): CLRCMD, or SimCSE-avg under mean pooling."""
 
 from collections.abc import Sequence
 
+import torch
 from scipy.stats import spearmanr
 from torch import Tensor
+from torch.nn.functional import pad
 
 from pellucid.corpora.examples import ScoredPair, Triplet
+from pellucid.errors import InputError
 from pellucid.rcmd.api import RCMDScorer
+from pellucid.rcmd.contrastive import contrastive_loss, pooled_similarity, sparse_similarity
 from pellucid.rcmd.evaluate import similarities
-from pellucid.rcmd.model import batch_similarity, contrastive_loss
+from pellucid.rcmd.reading import TokenEncoder
 from pellucid.text.subwords import split_subwords
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
 
 Tokenised = tuple[list[int], list[int], list[int]]
+
+SIMILARITIES = {"rcmd": sparse_similarity, "mean_pooling": pooled_similarity}
+LENGTH_GROUPS = 5
 
 
 def train_scorer(
@@ -27,27 +34,44 @@ def train_scorer(
     training: TrainingSettings,
     seed: int,
 ) -> History:
-    """Train `scorer` in place on the first `max_tokens` of each sentence, keeping its best Spearman on `dev`."""
+    """Train `scorer` in place under its own method, keeping its best Spearman on `dev`.
+
+    It reads the first `max_tokens` of each sentence. Under one seed, both methods get the same batches and dropout.
+    """
+    if scorer.method not in SIMILARITIES:
+        raise InputError(f"A scorer cannot be trained under {scorer.method}. Choose from: {', '.join(SIMILARITIES)}.")
+    if len({pair.score for pair in dev}) < 2:
+        raise InputError("The dev pairs need two different scores or more, to choose a checkpoint with.")
     scorer.backbone.check_window(max_tokens)
     texts = [text for triplet in triplets for text in (triplet.a, triplet.b, triplet.negative)]
     ids = [subwords.ids for subwords in split_subwords(scorer.backbone.tokenizer, texts, max_tokens)]
-    examples = list(zip(ids[0::3], ids[1::3], ids[2::3], strict=True))
 
     def loss(batch: list[Tokenised]) -> Tensor:
         premises, positives, negatives = zip(*batch, strict=True)
-        similarity = batch_similarity(*scorer.encode(premises), *scorer.encode(positives + negatives))
-        return contrastive_loss(similarity, temperature)
+        vectors, mask = encode_by_length(scorer.encoder, premises + positives + negatives)
+        size, longest = len(batch), max(map(len, positives + negatives))
+        others = vectors[size:, :longest], mask[size:, :longest]
+        return contrastive_loss(SIMILARITIES[scorer.method](vectors[:size], mask[:size], *others), temperature)
 
     def spearman() -> float:
-        predicted = similarities(scorer, dev, ["rcmd"])["rcmd"]
+        predicted = similarities(scorer, dev, [scorer.method])[scorer.method]
         return 100 * float(spearmanr(predicted, [pair.score for pair in dev]).statistic)
 
     return fit(
-        scorer.network,
-        examples,
-        length=lambda example: max(map(len, example[1:])),  # Two of the three are padded together
+        scorer.encoder,
+        list(zip(ids[0::3], ids[1::3], ids[2::3], strict=True)),
+        length=lambda _: 0,  # Batch mates are the negatives, so they stay a random draw
         loss=loss,
         dev=DevMetric("spearman", spearman),
         settings=training,
         seed=seed,
     )
+
+
+def encode_by_length(encoder: TokenEncoder, sentences: Sequence[list[int]]) -> tuple[Tensor, Tensor]:
+    """Token vectors [sentence, token, hidden] and their mask. Like lengths go together, to spare the padding."""
+    lengths = torch.tensor([len(ids) for ids in sentences])
+    order, longest = lengths.argsort(stable=True), int(lengths.max())
+    groups = [encoder([sentences[n] for n in group])[0] for group in order.chunk(LENGTH_GROUPS)]
+    vectors = torch.cat([pad(group, (0, 0, 0, longest - group.shape[1])) for group in groups])[order.argsort()]
+    return vectors, (torch.arange(longest) < lengths[:, None]).to(vectors.device)

@@ -1,5 +1,6 @@
 """Where spans of a text lie among a model's tokens, and what the model could not read."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -55,3 +56,5 @@ def require_text(text: str, name: str) -> None:
         raise InputError(f"The {name} must be a string, not {type(text).__name__}.")
     if not text.strip():
         raise InputError(f"The {name} is empty.")
+    if broken := re.search("[\ud800-\udfff]", text):
+        raise InputError(f"The {name} has half of a character at offset {broken.start()}. Was it decoded wrongly?")

@@ -1,11 +1,19 @@
 """Pretrained Hugging Face models, by name or from a folder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers import (
+    MODEL_FOR_TEXT_ENCODING_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoModelForSeq2SeqLM,
+    AutoModelForTextEncoding,
+    AutoTokenizer,
+)
 from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
@@ -35,20 +43,34 @@ class Backbone:
 
 def load_encoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Load an encoder from a folder or the hub. `name@revision` pins a hub model's version."""
-    return _load(AutoModel, str(name), origin)
+    return _load(_encoder_class, str(name), origin)
 
 
 def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Like `load_encoder`, for a sequence-to-sequence model with its language-model head."""
-    return _load(AutoModelForSeq2SeqLM, str(name), origin)
+    return _load(lambda _: AutoModelForSeq2SeqLM, str(name), origin)
 
 
-def _load(loader: Any, name: str, origin: str | None) -> Backbone:
+def _encoder_class(config: Any) -> Any:
+    """Of a T5, only the encoder is loaded."""
+    if type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING:
+        return AutoModelForTextEncoding
+    if config.is_encoder_decoder:
+        raise InputError(
+            f"{config.name_or_path} is a {config.model_type} encoder-decoder. Name an encoder, such as BERT."
+        )
+    return AutoModel
+
+
+def _load(class_for: Callable[[Any], Any], name: str, origin: str | None) -> Backbone:
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
     try:
         tokenizer = AutoTokenizer.from_pretrained(source, revision=revision or None)
+        loader = class_for(AutoConfig.from_pretrained(source, revision=revision or None))
         model = loader.from_pretrained(source, revision=revision or None, dtype=torch.float32)
+    except InputError:
+        raise
     except (OSError, ValueError) as error:
         raise SetupError(
             f"Cannot load the model {name!r}. Give a folder, or the name of a model on huggingface.co; "

@@ -1,8 +1,8 @@
 """Settings of the training loop. Importing them does not import torch."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidatorFunctionWrapHandler, field_validator
 
 Count = Annotated[int, Field(ge=1)]
 Weight = Annotated[float, Field(ge=0)]
@@ -16,6 +16,14 @@ class Settings(BaseModel):
     """A group of settings that cannot change and refuses unknown names."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    @field_validator("*", mode="wrap")
+    @classmethod
+    def _no_switch_for_a_number(cls, value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        valid = validate(value)
+        if isinstance(value, bool) and not isinstance(valid, bool):
+            raise ValueError("it should be a number, and not true or false")
+        return valid
 
 
 class TrainingSettings(Settings):

@@ -14,29 +14,13 @@ from pellucid.aoa.settings import (
 )
 from pellucid.focus.settings import FocusSettings, HighlightSettings
 from pellucid.parsing.settings import ChartSettings, ParserSettings
-from pellucid.pipeline.datasets import (
-    BookDataset,
-    DialogueDataset,
-    SimilarityDataset,
-    TripletDataset,
-)
+from pellucid.pipeline.datasets import BookDataset, DialogueDataset
 from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.pipeline.schema.rcmd import RCMDParams
 from pellucid.pipeline.schema.selfexplain import SelfExplainParams
-from pellucid.rcmd.settings import RCMDSettings
-from pellucid.training.settings import Count, Positive, Settings, TrainingSettings, Window
+from pellucid.training.settings import Count, Settings, TrainingSettings
 
 Preset = Literal["sample", "cpu", "paper"]
-
-
-class RCMDParams(Settings):
-    triplets: TripletDataset
-    datasets: Choices[SimilarityDataset]
-    train_size: Count | None
-    backbone: ModelName
-    model: RCMDSettings
-    temperature: Positive
-    train_tokens: Window
-    training: TrainingSettings
 
 
 class FocusParams(Settings):

@@ -1,13 +1,11 @@
 """The `selfexplain` group of params.yaml, and the systems that it describes."""
 
-import re
 from typing import Any, get_args
 
 from pydantic import ValidationInfo, field_validator
 
 from pellucid.pipeline.datasets import ClassificationDataset
-from pellucid.pipeline.nesting import merge
-from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.pipeline.schema.fields import Choices, ModelName, Seed, fill_in, validated
 from pellucid.selfexplain.settings import (
     AuditSettings,
     Budget,
@@ -62,16 +60,8 @@ class SelfExplainParams(Variant):
     @field_validator("ablations", mode="before")
     @classmethod
     def _fill_in(cls, ablations: Any, info: ValidationInfo) -> Any:
-        """An ablation names only what it changes."""
-        if not isinstance(ablations, dict):
-            return ablations
-        if not Variant.model_fields.keys() <= info.data.keys():
-            return {}  # The mistake in those groups is reported once, and not again for each ablation
-        for name in ablations:
-            if name in _TAKEN or not re.fullmatch(r"\w+(?<!_by_words)(?<!_by_gil)", str(name), re.ASCII):
-                raise ValueError(f"{name!r} should be a word of letters, digits and _ that names no other system")
-        base = {group: info.data[group].model_dump() for group in Variant.model_fields}
-        return {name: merge(base, own) if isinstance(own, dict) else own for name, own in ablations.items()}
+        base = validated(info.data, Variant.model_fields)
+        return fill_in(ablations, base, lambda name: name in _TAKEN or name.endswith(("_by_words", "_by_gil")))
 
     @field_validator("ablated", "audited")
     @classmethod

@@ -1,10 +1,11 @@
-"""Train CLRCMD."""
+"""Train CLRCMD or SimCSE-avg."""
 
 from pathlib import Path
 
-from pellucid.corpora.examples import ScoredPair, Triplet
+from pellucid.corpora.examples import ScoredPair, Triplet, seeded_subset
 from pellucid.files import read_jsonl
 from pellucid.pipeline.outcome import Outcome
+from pellucid.pipeline.steps.rcmd.systems import Encoder
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.settings import RCMDSettings
 from pellucid.rcmd.train import train_scorer
@@ -14,20 +15,25 @@ from pellucid.training.settings import TrainingSettings
 
 def run(
     *,
+    encoder: str,
     train: Path,
     dev: Path,
+    train_size: int | None,
     backbone: str,
     model: RCMDSettings,
     temperature: float,
     train_tokens: int,
     training: TrainingSettings,
     seed: int,
+    data_seed: int,
     scorer: Path,
 ) -> Outcome:
-    trained = RCMDScorer(load_encoder(backbone), model)
+    own, triplets = Encoder.named(encoder), seeded_subset(read_jsonl(train, Triplet), train_size, data_seed)
+    (method,) = own.methods(every_plan=False)
+    trained = RCMDScorer(load_encoder(backbone), model, method)
     history = train_scorer(
         trained,
-        read_jsonl(train, Triplet),
+        triplets,
         read_jsonl(dev, ScoredPair),
         temperature=temperature,
         max_tokens=train_tokens,
@@ -35,4 +41,5 @@ def run(
         seed=seed,
     )
     trained.save(scorer)
-    return Outcome(history=history, models={"backbone": trained.backbone.origin})
+    models = {own.sibling("backbone"): trained.backbone.origin}
+    return Outcome(history=history, models=models, notes={"train_size": len(triplets)})

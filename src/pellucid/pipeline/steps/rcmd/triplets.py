@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from pellucid.corpora.examples import ScoredPair, Triplet, seeded_subset
+from pellucid.corpora.examples import ScoredPair, Triplet
+from pellucid.corpora.ists import AlignedPair
 from pellucid.corpora.nli import (
     Inference,
     build_triplets,
@@ -17,24 +18,16 @@ from pellucid.files import read_jsonl, write_jsonl
 from pellucid.pipeline.outcome import Outcome, matching, only
 
 
-def run(
-    *,
-    triplets: str,
-    files: list[Path],
-    held_out: list[Path],
-    train_size: int | None,
-    data_seed: int,
-    train: Path,
-) -> Outcome:
+def run(*, triplets: str, files: list[Path], pairs: list[Path], chunks: list[Path], train: Path) -> Outcome:
     if triplets == "sample_triplets":
         rows = read_table(only(files, "train.tsv"), Triplet)
     else:
         rows = build_triplets(read_inferences(files))
-    sentences = [text for path in held_out for pair in read_jsonl(path, ScoredPair) for text in (pair.a, pair.b)]
+    sentences = [text for path in pairs for pair in read_jsonl(path, ScoredPair) for text in (pair.a, pair.b)]
+    sentences += [side.text for path in chunks for pair in read_jsonl(path, AlignedPair) for side in (pair.a, pair.b)]
     clean = without_sentences(rows, sentences)
-    chosen = seeded_subset(clean, train_size, data_seed)
-    write_jsonl(train, chosen)
-    return Outcome(notes={"train_size": len(chosen), "dropped_for_overlap": len(rows) - len(clean)})
+    write_jsonl(train, clean)
+    return Outcome(notes={"triplets": len(clean), "dropped_for_overlap": len(rows) - len(clean)})
 
 
 def read_inferences(files: list[Path]) -> list[Inference]:

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from pellucid.files import read_json
+from pellucid.pipeline.figures import BLUE, GREY, drawn
 from pellucid.pipeline.outcome import Score
 from pellucid.pipeline.records import JobRecord
 
@@ -17,14 +16,11 @@ PANELS = {
     "deletion_spearman": "Spearman × 100 with\nexhaustive deletion",
 }
 OURS = {"predicted_deletion": "predicted deletion (default)", "verified_deletion": "verified deletion"}
-# Without a salt and with a date, no two drawings of the same figures would be the same file.
-STYLE = {"font.size": 9, "axes.titlesize": 9, "svg.hashsalt": "pellucid", "svg.fonttype": "none"}
 
 
 def run(*, audits: list[Path], preset: str, figure: Path) -> None:
     outcomes = [read_json(path, JobRecord).outcome for path in audits]
-    with rc_context(STYLE):  # type: ignore[arg-type]
-        drawing = Figure(figsize=(10, 0.7 + 1.9 * len(outcomes)), layout="constrained")
+    with drawn(figure, height=0.7 + 1.9 * len(outcomes)) as drawing:
         grid = drawing.subplots(len(outcomes), len(PANELS) + 1, sharex="col", sharey=True, squeeze=False)
         for row, outcome in zip(grid, outcomes, strict=True):
             rankings = list(dict.fromkeys(score.system for score in outcome.scores))
@@ -51,11 +47,10 @@ def run(*, audits: list[Path], preset: str, figure: Path) -> None:
             "Bars are 95% bootstrap intervals.",
             fontsize=9,
         )
-        drawing.savefig(figure, metadata={"Date": None, "Creator": None})
 
 
 def _draw(axes: Axes, place: int, score: Score) -> None:
-    colour, marker = ("#1558b0", "D") if score.system in OURS else ("#566170", "o")
+    colour, marker = (BLUE, "D") if score.system in OURS else (GREY, "o")
     if score.low is not None and score.high is not None:
         axes.hlines(place, score.low, score.high, color=colour, linewidth=1.2)
     axes.plot(score.value, place, marker, color=colour, markersize=4)

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pellucid.corpora.examples import LabelledText
 from pellucid.files import read_jsonl
 from pellucid.pipeline.outcome import Outcome
-from pellucid.pipeline.scoring import Scorer
+from pellucid.pipeline.scoring import Scorer, mean_over_sets, percentage
 from pellucid.pipeline.steps.selfexplain.accuracy import correct
 
 
@@ -26,12 +25,7 @@ def run(*, tests: list[Path], ours: list[Path], plain: list[Path], resamples: in
     scorer, table = Scorer("mean", resamples, data_seed, groups), np.array(rows)
     return Outcome(
         [
-            scorer.score("selfexplain", metric, table[:, [0, column]], _mean_of_sets)
+            scorer.score("selfexplain", metric, table[:, [0, column]], mean_over_sets(percentage))
             for column, metric in [(1, "accuracy"), (2, "accuracy_minus_plain")]
         ]
     )
-
-
-def _mean_of_sets(rows: NDArray[np.float64]) -> float:
-    """Each set counts the same, whatever its size."""
-    return 100 * float(np.mean([rows[rows[:, 0] == number, 1].mean() for number in np.unique(rows[:, 0])]))

@@ -1,0 +1,90 @@
+"""Which words or chunks of two texts belong together. None of it is trained on alignments."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from scipy.optimize import linear_sum_assignment
+from torch import Tensor
+
+from pellucid.rcmd.model import cosines
+from pellucid.rcmd.reading import Reading, TokenEncoder
+from pellucid.rcmd.results import Match
+from pellucid.rcmd.settings import AlignmentSettings
+from pellucid.text.spans import Span
+from pellucid.training.batching import pooling_weights
+
+Scores = NDArray[np.float32]
+"""Of each span of one text with each span of the other."""
+
+
+def match_spans(
+    encoder: TokenEncoder,
+    a: Reading,
+    a_spans: Sequence[Span],
+    b: Reading,
+    b_spans: Sequence[Span],
+    settings: AlignmentSettings,
+) -> list[Match]:
+    """Best first."""
+    centres = encoder.average_word(settings.depths) if settings.centre else None
+    scores = span_cosines(a, a_spans, b, b_spans, settings.depths, centres)
+    found = [Match(a_spans[i], b_spans[j], float(scores[i, j])) for i, j in assign(scores, settings)]
+    return sorted(found, key=lambda match: -match.cosine)
+
+
+def match_words(encoder: TokenEncoder, a: Reading, b: Reading, settings: AlignmentSettings) -> list[Match]:
+    """One to one. If words could share, "n't" would borrow the partner of "can", and a second "not" the first one's."""
+    return match_spans(encoder, a, a.words(), b, b.words(), settings.model_copy(update={"sharing_threshold": None}))
+
+
+def leftovers(reading: Reading, spans: Sequence[Span], matched: Collection[Span]) -> list[Span]:
+    """The spans that could have had a partner and have none."""
+    return [span for span in spans if span not in matched and reading.meaningful(span)]
+
+
+def block_means(parts: Tensor, a: Reading, a_spans: Sequence[Span], b: Reading, b_spans: Sequence[Span]) -> Scores:
+    """The paper's score of two chunks: the mean of their block of contributions."""
+    left, right = (
+        _pooling([own.subwords.positions(span) for span in spans], own) for own, spans in [(a, a_spans), (b, b_spans)]
+    )
+    return (left @ parts @ right.T).numpy()
+
+
+def span_cosines(
+    a: Reading,
+    a_spans: Sequence[Span],
+    b: Reading,
+    b_spans: Sequence[Span],
+    depths: Sequence[float],
+    centres: Mapping[float, Tensor] | None,
+) -> Scores:
+    """Cosines of the spans' mean vectors, averaged over the depths. A span with no meaningful token scores 0."""
+    left, right = (
+        _pooling([own.meaningful(span) for span in spans], own) for own, spans in [(a, a_spans), (b, b_spans)]
+    )
+    layers = []
+    for depth in depths:
+        centre = 0 if centres is None else centres[depth]
+        layers.append(cosines(left @ (a.states[depth] - centre), right @ (b.states[depth] - centre)))
+    return torch.stack(layers).mean(0).numpy()
+
+
+def assign(scores: Scores, settings: AlignmentSettings) -> list[tuple[int, int]]:
+    """The one-to-one pairs that pass the threshold by most in sum; then each leftover that is near enough to share."""
+    if not scores.size:
+        return []
+    gains = np.maximum(scores - settings.threshold, 0)
+    pairs = {(i, j) for i, j in zip(*linear_sum_assignment(gains, maximize=True), strict=True) if gains[i, j]}
+    if settings.sharing_threshold is not None:
+        left, right = {i for i, _ in pairs}, {j for _, j in pairs}
+        nearest = [(i, j) for i, j in enumerate(scores.argmax(1)) if i not in left]
+        nearest += [(i, j) for j, i in enumerate(scores.argmax(0)) if j not in right]
+        pairs |= {pair for pair in nearest if gains[pair] and scores[pair] > settings.sharing_threshold}
+    return sorted((int(i), int(j)) for i, j in pairs)
+
+
+def _pooling(groups: list[list[int]], reading: Reading) -> Tensor:
+    """Weights [span, token]."""
+    return pooling_weights([groups], len(reading.vectors), reading.vectors.device)[0, : len(groups)]

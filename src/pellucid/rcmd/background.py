@@ -1,0 +1,28 @@
+"""Everyday sentences on unrelated subjects, which show what an encoder's word vectors look like in general."""
+
+SENTENCES = (
+    "The council will vote on the new bridge next Tuesday.",
+    "Two children are building a sandcastle near the water.",
+    "Prices rose by 3 percent in March, the bank said.",
+    "I can't find my keys anywhere!",
+    "Storm closes schools across northern Spain",
+    "She has taught chemistry at the same college since 1998.",
+    "How long should you boil an egg?",
+    "A brown horse stands alone in a snowy field.",
+    "The update fixes a bug that made some phones restart.",
+    "Doctors warn that the drug may not be safe for older patients.",
+    "We were late because the train stopped outside Leeds.",
+    "Police arrest four after museum robbery",
+    "His second novel is funnier and much shorter than his first.",
+    "Please send me the invoice before the end of the week.",
+    "They lost the final after a penalty in extra time.",
+    "Bees carry pollen from one flower to another.",
+    "An old man plays the violin while people walk past.",
+    "If it hurts, stop and rest for a few days.",
+    "The treaty ended a war that had lasted thirty years.",
+    "This hotel room was small, noisy and far too expensive.",
+    "Farmers in India hope for an early monsoon",
+    "Nobody knows why the lights went out.",
+    "Turn left at the church and follow the river.",
+    "My sister bought a red bicycle with her own money.",
+)
