@@ -27,8 +27,8 @@ STAGES = {
 }
 """The stages of dvc.yaml that each of Snakemake's targets completes."""
 DURATIONS = {
-    "sample": "bundled data, about 8 minutes on two cores",
-    "cpu": "the real benchmarks, about 100 minutes on two cores",
+    "sample": "bundled data, about 11 minutes on two cores",
+    "cpu": "the real benchmarks, an estimated four to five hours on two cores",
     "paper": "the papers' backbones and settings, which need a GPU and many hours",
 }
 
