@@ -60,6 +60,7 @@ selfexplain:
     weight_decay: 0.01  # Raise it against overfitting.
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
     evaluations: {sample: 3, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
+    mixed_precision: false  # true multiplies in bfloat16, on a device with instructions for it. It is faster.
   # More systems, each with its changes to concepts, model or training. Add your own.
   ablations:
     lil_only: {model: {alpha: 0}}
@@ -85,6 +86,7 @@ selfexplain:
       weight_decay: 0.01
       max_gradient_norm: 1.0
       evaluations: 4
+      mixed_precision: false
   # Fresh classifiers that are trained and tested on the evidence alone.
   sufficiency:
     budget: 0.2  # The share of a text's words that its phrases may hold.
@@ -97,6 +99,7 @@ selfexplain:
       weight_decay: 0.01
       max_gradient_norm: 1.0
       evaluations: {sample: 2, cpu: 4, paper: 6}
+      mixed_precision: false
   # Those of `datasets` on which every ranking of phrases is tested by real deletion.
   audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
   audit:
@@ -129,17 +132,18 @@ rcmd:
   model:
     max_tokens: 128  # The window when scoring. STS sentences fit.
     head: {sample: false, cpu: false, paper: true}  # The paper's linear layer. A sentence encoder needs none.
-  temperature: 0.05  # InfoNCE's, as in the paper. Lower weighs the hardest negatives more.
+  temperature: 0.05  # InfoNCE's, as in the paper. Half or twice as much does worse on dev.
   train_tokens: 32  # The window when training, as in the paper. Memory grows with its square.
   training:
     epochs: {sample: 2, cpu: 1, paper: 3}
     batch_size: {sample: 32, cpu: 64, paper: 128}  # Batch mates are the negatives, so larger is harder.
-    learning_rate: 5.0e-5
+    learning_rate: 5.0e-5  # Three times as much gains nothing on dev.
     schedule: linear
     warmup: 0.1
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 4, cpu: 5, paper: 12}
+    mixed_precision: {sample: true, cpu: true, paper: false}
   # Every system again on other encoders, each with its changes to the six keys from train_size to training.
   other_backbones:
     sample: {}
@@ -202,6 +206,7 @@ focus:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 3, paper: 9}
+    mixed_precision: false
   # A source's top sentences by leave-one-out become its highlights. These are the authors' values.
   highlights:
     share: 0.25  # Of the source's sentences, rounded, and at least one.
@@ -215,6 +220,7 @@ focus:
     weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 6, paper: 9}
+    mixed_precision: false
 
 aoa:
   # sample_stories, or cbt_rebuilt: 29 Gutenberg books to train on, and CBT's ten held-out books.
@@ -243,6 +249,7 @@ aoa:
     weight_decay: 0.0
     max_gradient_norm: 5.0
     evaluations: {sample: 6, cpu: 4, paper: 10}
+    mixed_precision: false
   language_models:
     order: {sample: 5, cpu: 8, paper: 8}  # The paper's is 8. A plain install of kenlm reads up to 6.
     estimator: auto  # lmplz, builtin, or auto, which says so when lmplz is missing. Both give the same model.
@@ -270,3 +277,4 @@ chart_parser:
     weight_decay: 0.01
     max_gradient_norm: 5.0
     evaluations: 6
+    mixed_precision: false

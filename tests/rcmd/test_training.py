@@ -21,9 +21,9 @@ def untrained(tiny_encoder):
     return lambda method: pellucid.RCMDScorer(load_encoder(tiny_encoder), RCMDSettings(head=True), method)
 
 
-def fit(scorer, triplets, epochs, batch_size=16, scores=(5, 0)):
+def fit(scorer, triplets, epochs, batch_size=16, scores=(5, 0), **more):
     dev = [ScoredPair(row.a, *pair) for row in triplets for pair in zip([row.b, row.negative], scores, strict=True)]
-    training = TrainingSettings(epochs=epochs, batch_size=batch_size, learning_rate=0.01, evaluations=1)
+    training = TrainingSettings(epochs=epochs, batch_size=batch_size, learning_rate=0.01, evaluations=1, **more)
     train.train_scorer(scorer, triplets, dev, temperature=0.05, max_tokens=64, training=training, seed=0)
 
 
@@ -43,6 +43,15 @@ def test_training_prefers_entailments_and_survives_saving(untrained, triplets, t
     assert loaded.compare(*pair).method == method
     assert loaded.compare(*pair, "sinkhorn") == scorer.compare(*pair, "sinkhorn")
     assert loaded.align(*pair) == scorer.align(*pair)  # So the average word from before training is gone
+
+
+@pytest.mark.parametrize("method", ["rcmd", "mean_pooling"])
+def test_mixed_precision_leaves_the_similarities_in_float32(untrained, triplets, monkeypatch, method):
+    seen, loss = [], train.contrastive_loss
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": True})
+    monkeypatch.setattr(train, "contrastive_loss", lambda *given: seen.append(given[0].dtype) or loss(*given))
+    fit(untrained(method), triplets, epochs=1, mixed_precision=True)
+    assert seen == [torch.float32]
 
 
 def test_both_methods_get_the_same_batches_and_dropout(untrained, triplets, monkeypatch):

@@ -42,6 +42,26 @@ def test_the_weights_that_were_best_on_dev_are_kept(higher_is_better, best):
     assert model[1].bias.item() == 0
 
 
+@pytest.mark.parametrize(
+    ("asked", "able", "expected"),
+    [(True, True, torch.bfloat16), (True, False, torch.float32), (False, True, torch.float32)],
+)
+def test_mixed_precision_touches_only_the_steps_on_a_device_that_has_it(monkeypatch, asked, able, expected):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    model, types = torch.nn.Linear(1, 1), []
+    model.register_forward_hook(lambda _, __, output: types.append(output.dtype))
+    fit(
+        model,
+        [1],
+        length=int,
+        loss=lambda _: model(torch.ones(1)).sum(),
+        dev=DevMetric("score", lambda: model(torch.ones(1)).item()),
+        settings=TrainingSettings(epochs=1, batch_size=1, learning_rate=0.1, mixed_precision=asked),
+        seed=0,
+    )
+    assert [*types, model.weight.dtype] == [expected, torch.float32, torch.float32]
+
+
 def test_the_seed_decides_the_run():
     assert train(seed=1)[1:] == train(seed=1)[1:] != train(seed=2)[1:]
 

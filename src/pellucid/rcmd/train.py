@@ -50,8 +50,10 @@ def train_scorer(
         premises, positives, negatives = zip(*batch, strict=True)
         vectors, mask = encode_by_length(scorer.encoder, premises + positives + negatives)
         size, longest = len(batch), max(map(len, positives + negatives))
-        others = vectors[size:, :longest], mask[size:, :longest]
-        return contrastive_loss(SIMILARITIES[scorer.method](vectors[:size], mask[:size], *others), temperature)
+        with torch.autocast(vectors.device.type, enabled=False):  # The temperature would magnify rounded cosines
+            vectors = vectors.float()
+            others = vectors[size:, :longest], mask[size:, :longest]
+            return contrastive_loss(SIMILARITIES[scorer.method](vectors[:size], mask[:size], *others), temperature)
 
     def spearman() -> float:
         predicted = similarities(scorer, dev, [scorer.method])[scorer.method]

@@ -1,4 +1,4 @@
-"""Where models run, and the seed that they start from."""
+"""Where models run, in what precision, and the seed that they start from."""
 
 import torch
 from torch import nn
@@ -11,6 +11,13 @@ def default_device() -> torch.device:
 
 def device_of(model: nn.Module) -> torch.device:
     return next(model.parameters()).device
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether it has instructions for the type. Without them, bfloat16 is emulated, and slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
 
 
 def set_seed(seed: int) -> None:

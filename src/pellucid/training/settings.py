@@ -36,3 +36,5 @@ class TrainingSettings(Settings):
     max_gradient_norm: Positive = 1.0
     evaluations: Count = 4
     """How many times, evenly spread, the model is scored on the dev set."""
+    mixed_precision: bool = False
+    """Multiply in bfloat16 where the device has instructions for it. Weights and dev scores stay in float32."""
