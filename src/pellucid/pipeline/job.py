@@ -1,5 +1,6 @@
 """Runs one step for one rule: `python -m pellucid.pipeline.job STEP FILES`, both JSON from `Plan.step`."""
 
+import gc
 import inspect
 import json
 import logging
@@ -11,6 +12,7 @@ from contextlib import ExitStack
 from datetime import UTC, datetime
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from pydantic import validate_call
@@ -39,7 +41,7 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
                 "`snakemake --cores 8 corpora`."
             )
 
-    run = import_module(step["module"]).run
+    run = _import_step(step["module"]).run
     accepted = inspect.signature(run).parameters
     arguments = {key.rpartition(".")[2]: value for key, value in step["settings"].items()} | step["constants"]
     arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
@@ -61,6 +63,16 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
                 staged,
                 JobRecord(_name(record), step["settings"], step["code"], step["data"], inputs, hashes, outcome, cost),
             )
+
+
+def _import_step(module: str) -> ModuleType:
+    """Torch and transformers make many objects that never die. Sparing them the collector saves over a second a job."""
+    gc.disable()
+    try:
+        return import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _location(path: str) -> Path:
@@ -94,6 +106,7 @@ def main() -> None:
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    machine.keep_freed_memory()
     try:
         run_job(step, files)
     except PellucidError as error:

@@ -1,5 +1,6 @@
 """What this machine has, and which commit it runs."""
 
+import ctypes
 import platform
 import re
 import resource
@@ -9,6 +10,9 @@ from pathlib import Path
 
 import psutil
 from joblib import cpu_count
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+"""The numbers of two options of glibc's `mallopt`."""
 
 
 def cores() -> int:
@@ -27,6 +31,14 @@ def peak_memory_mb() -> int:
     """Of this process or its largest child."""
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return peak // (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def keep_freed_memory() -> None:
+    """Left alone, glibc gives a batch's memory back, and the kernel must clear each page again for the next batch."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
+        mallopt(M_MMAP_THRESHOLD, 2**25)  # Larger blocks still go back, so that they cannot fragment the heap
 
 
 def describe_hardware() -> str:
