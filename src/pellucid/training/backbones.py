@@ -18,6 +18,7 @@ from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
 from pellucid.training.devices import default_device
+from pellucid.training.linear import prefers_onednn, use_onednn
 
 
 @dataclass(frozen=True)
@@ -80,4 +81,6 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None) -> Bac
         # The hub's cache keeps each version's files in a folder named after its commit.
         config = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
         origin = f"{source}@{Path(str(config)).parent.name}"
+    if prefers_onednn():
+        use_onednn(model)
     return Backbone(model.to(default_device()).eval(), tokenizer, origin or name)
