@@ -107,6 +107,7 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     machine.keep_freed_memory()
+    machine.limit_kernel_caches()
     try:
         run_job(step, files)
     except PellucidError as error:

@@ -1,6 +1,7 @@
 """What this machine has, and which commit it runs."""
 
 import ctypes
+import os
 import platform
 import re
 import resource
@@ -39,6 +40,15 @@ def keep_freed_memory() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(M_TRIM_THRESHOLD, 2**31 - 1)
         mallopt(M_MMAP_THRESHOLD, 2**25)  # Larger blocks still go back, so that they cannot fragment the heap
+
+
+def limit_kernel_caches() -> None:
+    """Call it before torch runs. oneDNN keeps 1,024 kernels, but each batch has a new shape and needs new ones.
+
+    The old ones pin freed memory all over the heap, which can double a training job's size.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
 
 
 def describe_hardware() -> str:
