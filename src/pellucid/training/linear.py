@@ -32,7 +32,7 @@ class OneDNNLinear(nn.Linear):
         if not (input.is_cpu and in_float32 and input.numel() >= MIN_ROWS * self.in_features):
             return super().forward(input)
         rows: Tensor = _Product.apply(input.reshape(-1, self.in_features), self.weight, self.bias)
-        return rows.unflatten(0, input.shape[:-1])
+        return rows.reshape(*input.shape[:-1], self.out_features)
 
 
 class _Product(torch.autograd.Function):
