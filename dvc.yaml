@@ -60,6 +60,7 @@ stages:
       outs:
         - results/${item}/focus: {persist: true}
         - reports/${item}/focus.csv: {persist: true, cache: false}
+        - reports/${item}/focus.dial.svg: {persist: true, cache: false}
         - reports/${item}/focus.run.json: {persist: true, cache: false}
         - reports/${item}/focus.examples.jsonl: {persist: true, cache: false}
       metrics:

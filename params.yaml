@@ -182,14 +182,22 @@ rcmd:
     repeats: {sample: 2, cpu: 5, paper: 5}  # The fastest counts.
 
 focus:
-  # sample_dialogues or personachat.
-  datasets: {sample: [sample_dialogues], cpu: [personachat], paper: [personachat]}
+  # sample_dialogues, personachat or cnn_dailymail.
+  datasets: {sample: [sample_dialogues], cpu: [personachat, cnn_dailymail], paper: [personachat, cnn_dailymail]}
+  split: test  # What the tables score. Use dev while you choose settings.
   # How much history follows the persona in the source. Highlights on older utterances are lost.
   utterances: {sample: 1, cpu: 3, paper: 3}
-  train_size: {sample: null, cpu: 3200, paper: null}  # Turns to fine-tune on, of PersonaChat's 15,117.
-  highlight_size: {sample: 160, cpu: 1200, paper: null}  # Of those, the turns that train the vectors.
+  # A training article is cut to the whole sentences within this many words. The highlighted ones are about as short.
+  article_words: {sample: 300, cpu: 300, paper: 700}
+  highlight_mixed_precision: {sample: true, cpu: true, paper: false}  # For the training highlights, not the scores.
+  # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
+  train_size: {sample: null, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
+  highlight_size: {sample: 160, cpu: 2400, paper: null}  # Of those, the ones that train the vectors.
+  highlight_shards: {sample: 1, cpu: 4, paper: 16}  # Leave-one-out jobs. They run side by side, and each is kept.
   dev_contexts: {sample: null, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
   test_contexts: {sample: null, cpu: 700, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
+  attribution_contexts: {sample: 12, cpu: 300, paper: null}  # Of those, the ones that all four methods attribute.
+  generation_contexts: {sample: 8, cpu: 300, paper: null}  # And those that every system writes an output for.
   backbone:
     sample: google/flan-t5-small
     cpu: google/flan-t5-small
@@ -197,6 +205,8 @@ focus:
   model:
     max_source_tokens: 128  # The source's window, which is all that Blenderbot has. The end is cut.
     max_target_tokens: 48  # The longest response that is scored or generated.
+    prompt: ""  # Put before every source. It is never ablated or highlighted.
+    beams: {sample: 1, cpu: 1, paper: null}  # 1 is greedy search, and null the model's own number.
   fine_tuning:
     epochs: {sample: 1, cpu: 1, paper: 3}
     batch_size: {sample: 8, cpu: 16, paper: 16}
@@ -206,13 +216,13 @@ focus:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 3, paper: 9}
-    mixed_precision: false
+    mixed_precision: {sample: true, cpu: true, paper: false}
   # A source's top sentences by leave-one-out become its highlights. These are the authors' values.
   highlights:
     share: 0.25  # Of the source's sentences, rounded, and at least one.
     max_sentences: 4  # The limit for long sources.
   training:
-    epochs: {sample: 2, cpu: 2, paper: 3}
+    epochs: {sample: 2, cpu: 1, paper: 3}
     batch_size: {sample: 8, cpu: 16, paper: 16}
     learning_rate: 1.0e-2  # Only a few thousand numbers learn, so it can be high.
     schedule: linear
@@ -220,7 +230,49 @@ focus:
     weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 6, paper: 9}
-    mixed_precision: false
+    mixed_precision: {sample: true, cpu: true, paper: false}
+  # Keyword control: a copy of the generator is fine-tuned further, on the rows that the vectors get.
+  keyword_training:
+    epochs: {sample: 1, cpu: 1, paper: 3}
+    batch_size: {sample: 8, cpu: 16, paper: 16}
+    learning_rate: {sample: 3.0e-4, cpu: 3.0e-4, paper: 1.0e-5}
+    schedule: linear
+    warmup: 0.1
+    weight_decay: 0.0
+    max_gradient_norm: 1.0
+    evaluations: {sample: 1, cpu: 3, paper: 9}
+    mixed_precision: {sample: true, cpu: true, paper: false}
+  # What cnn_dailymail has differently, of the keys from train_size to keyword_training.
+  news:
+    train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, with three or four targets each.
+    highlight_size: {sample: 240, cpu: 240, paper: null}
+    dev_contexts: {sample: 40, cpu: 40, paper: null}  # Of 122 articles. All 69 test articles are scored.
+    test_contexts: null
+    attribution_contexts: null
+    generation_contexts: null
+    backbone: {sample: google/flan-t5-small, cpu: google/flan-t5-small, paper: facebook/bart-base}
+    model:
+      max_source_tokens: {sample: 512, cpu: 512, paper: 1024}
+      prompt: {sample: "summarize:", cpu: "summarize:", paper: ""}
+    highlights: {max_sentences: 1}  # As many as the target has sentences, as in the paper.
+    fine_tuning: {batch_size: {sample: 4, cpu: 4, paper: 16}}
+    training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
+    keyword_training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
+  keywords: 3  # For keyword control, the rarest words of each highlight.
+  # Added to the highlights' cross-attention logits. The one with the best dev perplexity is kept.
+  attention_offsets: {sample: [1, 3], cpu: [0.1, 0.25, 0.5, 1, 2, 3, 4], paper: [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4]}
+  bertscore:
+    backbone:
+      sample: sentence-transformers/all-MiniLM-L6-v2
+      cpu: FacebookAI/roberta-base
+      paper: FacebookAI/roberta-large
+    layer: {sample: 6, cpu: 10, paper: 17}  # For RoBERTa, the package's own choices.
+  # Adherence against fluency.
+  dial:
+    strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
+    contexts: {sample: 6, cpu: 40, paper: null}  # Each is generated for at every strength, by two methods.
+    backbone: distilbert/distilgpt2  # The language model that judges fluency.
+  memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 
 aoa:
   # sample_stories, or cbt_rebuilt: 29 Gutenberg books to train on, and CBT's ten held-out books.

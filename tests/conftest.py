@@ -57,10 +57,10 @@ def tiny_encoder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture(scope="session", params=["t5", "bart"])
+@pytest.fixture(scope="session", params=["t5", "bart", "blenderbot"])
 def tiny_generator(request, tmp_path_factory):
     import torch
-    from transformers import AutoModelForSeq2SeqLM, BartConfig, T5Config
+    from transformers import AutoConfig, AutoModelForSeq2SeqLM, T5Config
 
     folder = tmp_path_factory.mktemp(request.param)
     shared = {"d_model": 32, "pad_token_id": 0, "eos_token_id": 3, "decoder_start_token_id": 0}
@@ -70,7 +70,9 @@ def tiny_generator(request, tmp_path_factory):
     else:
         sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 64}
         sides = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in sizes.items()}
-        config = BartConfig(init_std=0.2, forced_eos_token_id=None, **sides, **shared)
+        config = AutoConfig.for_model(
+            request.param, init_std=0.2, forced_eos_token_id=None, max_position_embeddings=512, **sides, **shared
+        )
     torch.manual_seed(0)
     AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
     return folder

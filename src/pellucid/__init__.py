@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pellucid.aoa.api import AoAReader
     from pellucid.focus.api import FocusGenerator
+    from pellucid.focus.settings import FocusSettings
     from pellucid.rcmd.api import RCMDScorer
     from pellucid.rcmd.settings import AlignmentSettings, TransportSettings
     from pellucid.selfexplain.api import SelfExplainClassifier
@@ -15,6 +16,7 @@ __all__ = [
     "AlignmentSettings",
     "AoAReader",
     "FocusGenerator",
+    "FocusSettings",
     "RCMDScorer",
     "SelfExplainClassifier",
     "Span",
@@ -25,6 +27,7 @@ _MODULES = {
     "AlignmentSettings": "rcmd.settings",
     "AoAReader": "aoa.api",
     "FocusGenerator": "focus.api",
+    "FocusSettings": "focus.settings",
     "RCMDScorer": "rcmd.api",
     "SelfExplainClassifier": "selfexplain.api",
     "Span": "text.spans",

@@ -14,6 +14,7 @@ from pellucid.corpora.trec import read_trec
 from pellucid.corpora.treebanks import read_tree_file, read_treebank
 from pellucid.files import sha256
 from pellucid.focus.examples import dialogue_example
+from pellucid.pipeline.steps.focus.data import news
 from pellucid.pipeline.steps.rcmd import pairs
 from pellucid.pipeline.steps.rcmd.triplets import read_inferences
 from pellucid.pipeline.steps.selfexplain.data import read_splits
@@ -112,6 +113,12 @@ def test_the_highlights_that_three_utterances_lose(mirror):
     kept, whole = ([len(dialogue_example(turn, n).highlights) for turn in test] for n in (3, 1000))
     assert sum(a < b for a, b in zip(kept, whole, strict=True)) == 717
     assert kept.count(0) - whole.count(0) == 133
+
+
+def test_news(mirror):
+    train, dev, test = news([*(mirror / "cnn_dailymail").iterdir(), *(mirror / "sourcesum").iterdir()], 300)
+    assert [(len(split), sum(map(len, split))) for split in (dev, test)] == [(122, 323), (69, 182)]
+    assert len(train) == pytest.approx(1900, rel=0.02)
 
 
 def test_cbt(mirror):

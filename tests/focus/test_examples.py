@@ -3,9 +3,9 @@ import pytest
 
 from pellucid.corpora.personachat import Turn
 from pellucid.errors import InputError
-from pellucid.focus.baselines import unigram_surprisals
-from pellucid.focus.evaluate import perplexity
+from pellucid.focus.baselines import Keywords, unigram_surprisals
 from pellucid.focus.examples import dialogue_example, read_marks, write_marks
+from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import HighlightSettings
 
 
@@ -40,3 +40,9 @@ def test_perplexity_is_weighted_by_tokens():
 def test_the_unigram_baseline_is_a_distribution_that_favours_seen_tokens():
     probabilities = np.exp(-unigram_surprisals([[0, 0, 1]], [[0], [1], [2], [3]], 4)[:, 0])
     assert probabilities == pytest.approx([0.5, 0.3, 0.1, 0.1])
+
+
+def test_keywords_are_each_highlights_rarest_words_in_their_own_order():
+    train = [dialogue_example(Turn(["I like dogs.", "I like red cars.", "I like red wine."], ["Hi."], ""), 1)]
+    example = dialogue_example(Turn(["I like red kites.", "I row."], ["Any kites or boats?"], "", [0], [0]), 1)
+    assert Keywords(train, 2).prompted(example, "reply:").prompt == "keywords: red, kites, boats. reply:"

@@ -95,7 +95,7 @@ def test_any_encoder_has_its_own_mean_pooled_cosine_broken_down(tiny_encoder, tm
 def test_of_encoder_decoders_a_t5_lends_its_encoder_and_others_are_refused(tiny_generator, tmp_path):
     whole = AutoModel.from_pretrained(tiny_generator)
     if whole.config.model_type != "t5":
-        with pytest.raises(InputError, match="bart encoder-decoder"):
+        with pytest.raises(InputError, match=f"{whole.config.model_type} encoder-decoder"):
             pellucid.RCMDScorer.load(tiny_generator)
         return
     tokenizer = AutoTokenizer.from_pretrained(tiny_generator)

@@ -1,14 +1,27 @@
-"""Focus vectors: fine-tune → leave-one-out highlights → vectors on the frozen model → perplexity."""
+"""Focus vectors: fine-tune → leave-one-out highlights → vectors on the frozen model, and the rival ways to steer."""
 
+from pellucid.pipeline.steps.focus.systems import NO_HIGHLIGHT, VECTORS
+
+FO = plan.params.focus
 FOCUS = f"{plan.results}/focus"
+TASK = f"{FOCUS}/{{dataset}}"
+FINE_TUNED = f"{TASK}/fine_tuned/pellucid.json"
+
+
+def of_task(wildcards):
+    return FO.changes(wildcards.dataset)
+
+
+def shards(dataset):
+    return range(FO.task(dataset).highlight_shards)
 
 
 rule focus_data:
-    """Turn dialogues into sources and targets."""
+    """Turn dialogues or articles into sources and targets."""
     input:
         files=lambda wildcards: raw(wildcards.dataset),
     output:
-        examples=splits(f"{FOCUS}/{{dataset}}/examples"),
+        examples=splits(f"{TASK}/examples"),
         record=f"{FOCUS}/jobs/{{dataset}}/data.json",
     log:
         f"{plan.logs}/focus/{{dataset}}/data.log",
@@ -16,28 +29,15 @@ rule focus_data:
         **plan.step(
             "focus.data",
             "focus.utterances",
+            "focus.article_words",
             "focus.train_size",
             "focus.dev_contexts",
             "focus.test_contexts",
             "data_seed",
             reads=["{dataset}"],
+            varied=of_task,
         ),
     priority: 1
-    shell:
-        STEP
-
-
-rule focus_baselines:
-    """Score a unigram model."""
-    input:
-        train=f"{FOCUS}/{{dataset}}/examples/train.jsonl",
-        test=f"{FOCUS}/{{dataset}}/examples/test.jsonl",
-    output:
-        record=f"{FOCUS}/jobs/{{dataset}}/baselines.json",
-    log:
-        f"{plan.logs}/focus/{{dataset}}/baselines.log",
-    params:
-        **plan.step("focus.baselines", "focus.backbone", "focus.model", "resamples", "data_seed"),
     shell:
         STEP
 
@@ -45,121 +45,146 @@ rule focus_baselines:
 rule focus_fine_tune:
     """Fine-tune the generator. The longest chain starts first."""
     input:
-        train=f"{FOCUS}/{{dataset}}/examples/train.jsonl",
-        dev=f"{FOCUS}/{{dataset}}/examples/dev.jsonl",
+        train=f"{TASK}/examples/train.jsonl",
+        dev=f"{TASK}/examples/dev.jsonl",
     output:
-        base=f"{FOCUS}/{{dataset}}/fine_tuned/pellucid.json",
+        base=FINE_TUNED,
         record=f"{FOCUS}/jobs/{{dataset}}/fine_tune.json",
     log:
         f"{plan.logs}/focus/{{dataset}}/fine_tune.log",
     params:
-        **plan.step("focus.fine_tune", "focus.backbone", "focus.model", "focus.fine_tuning", "seed"),
+        **plan.step("focus.fine_tune", "focus.backbone", "focus.model", "focus.fine_tuning", "seed", varied=of_task),
     threads: plan.threads
     priority: 1
     shell:
         STEP
 
 
-rule focus_unsteered:
-    """Measure the fine-tuned generator's perplexity."""
+rule focus_attribute:
+    """Score one shard of the training sources by leave-one-out. A stopped run keeps the finished shards."""
     input:
-        base=f"{FOCUS}/{{dataset}}/fine_tuned/pellucid.json",
-        test=f"{FOCUS}/{{dataset}}/examples/test.jsonl",
+        base=FINE_TUNED,
+        train=f"{TASK}/examples/train.jsonl",
     output:
-        predictions=f"{FOCUS}/{{dataset}}/unsteered.json",
-        record=f"{FOCUS}/jobs/{{dataset}}/unsteered.json",
+        attributed=f"{TASK}/attributions/{{shard}}.jsonl",
+        record=f"{FOCUS}/jobs/{{dataset}}/{{shard}}/attribute.json",
     log:
-        f"{plan.logs}/focus/{{dataset}}/unsteered.log",
+        f"{plan.logs}/focus/{{dataset}}/{{shard}}/attribute.log",
+    wildcard_constraints:
+        shard=r"\d+",
     params:
-        **plan.step("focus.unsteered", "resamples", "data_seed"),
+        **plan.step(
+            "focus.attribute",
+            "focus.highlight_size",
+            "focus.highlight_shards",
+            "focus.highlight_mixed_precision",
+            "focus.memory_mb",
+            "data_seed",
+            varied=of_task,
+        ),
     threads: plan.threads
+    priority: 1
     shell:
         STEP
 
 
-rule focus_attribute:
-    """Score the training sources' sentences by leave-one-out."""
+rule focus_highlights:
+    """Mark each training source's top sentences."""
     input:
-        base=f"{FOCUS}/{{dataset}}/fine_tuned/pellucid.json",
-        train=f"{FOCUS}/{{dataset}}/examples/train.jsonl",
+        attributed=lambda w: expand(rules.focus_attribute.output.attributed, dataset=w.dataset, shard=shards(w.dataset)),
     output:
-        attributions=f"{FOCUS}/{{dataset}}/attributions.jsonl",
-        record=f"{FOCUS}/jobs/{{dataset}}/attribute.json",
+        highlighted=f"{TASK}/highlights.jsonl",
+        record=f"{FOCUS}/jobs/{{dataset}}/highlights.json",
     log:
-        f"{plan.logs}/focus/{{dataset}}/attribute.log",
+        f"{plan.logs}/focus/{{dataset}}/highlights.log",
     params:
-        **plan.step("focus.attribute", "focus.highlight_size", "data_seed"),
-    threads: plan.threads
+        **plan.step("focus.highlights", "focus.highlights", varied=of_task),
     priority: 1
     shell:
         STEP
 
 
 rule focus_train:
-    """Train focus vectors on each source's top sentences."""
+    """Train focus vectors on those highlights, or the control's on none."""
     input:
-        base=f"{FOCUS}/{{dataset}}/fine_tuned/pellucid.json",
-        attributions=f"{FOCUS}/{{dataset}}/attributions.jsonl",
-        dev=f"{FOCUS}/{{dataset}}/examples/dev.jsonl",
+        base=FINE_TUNED,
+        highlighted=rules.focus_highlights.output.highlighted,
+        dev=f"{TASK}/examples/dev.jsonl",
     output:
-        generator=f"{FOCUS}/{{dataset}}/model/pellucid.json",
-        record=f"{FOCUS}/jobs/{{dataset}}/train.json",
+        vectors=f"{TASK}/{{system}}.safetensors",
+        record=f"{FOCUS}/jobs/{{dataset}}/{{system}}/train.json",
     log:
-        f"{plan.logs}/focus/{{dataset}}/train.log",
+        f"{plan.logs}/focus/{{dataset}}/{{system}}/train.log",
+    wildcard_constraints:
+        system=f"{VECTORS}|{NO_HIGHLIGHT}",
     params:
-        **plan.step("focus.train", "focus.highlights", "focus.training", "seed"),
+        **plan.step("focus.train", "focus.training", "seed", varied=of_task),
     threads: plan.threads
     priority: 1
     shell:
         STEP
 
 
-rule focus_evaluate:
-    """Measure perplexity under the test set's highlights."""
+rule focus_keywords:
+    """Fine-tune a copy of the generator to follow keywords."""
     input:
-        generator=f"{FOCUS}/{{dataset}}/model/pellucid.json",
-        test=f"{FOCUS}/{{dataset}}/examples/test.jsonl",
-        unsteered=f"{FOCUS}/{{dataset}}/unsteered.json",
+        base=FINE_TUNED,
+        train=f"{TASK}/examples/train.jsonl",
+        highlighted=rules.focus_highlights.output.highlighted,
+        dev=f"{TASK}/examples/dev.jsonl",
     output:
-        predictions=f"{FOCUS}/{{dataset}}/steered.json",
-        record=f"{FOCUS}/jobs/{{dataset}}/evaluate.json",
+        generator=f"{TASK}/keyword_model/pellucid.json",
+        record=f"{FOCUS}/jobs/{{dataset}}/keywords.json",
     log:
-        f"{plan.logs}/focus/{{dataset}}/evaluate.log",
+        f"{plan.logs}/focus/{{dataset}}/keywords.log",
     params:
-        **plan.step("focus.evaluate", "resamples", "data_seed"),
+        **plan.step("focus.keywords", "focus.keywords", "focus.keyword_training", "seed", varied=of_task),
     threads: plan.threads
     shell:
         STEP
 
 
-rule focus_examples:
-    """Attribute and steer a few of the sample's dialogues, for the report."""
+rule focus_offset:
+    """Choose the attention offset on the dev set."""
     input:
-        generator=f"{FOCUS}/{plan.params.focus.datasets[0]}/model/pellucid.json",
-        files=raw("sample_dialogues"),
+        base=FINE_TUNED,
+        dev=f"{TASK}/examples/dev.jsonl",
     output:
-        examples=f"{plan.reports}/focus.examples.jsonl",
-        record=f"{FOCUS}/jobs/examples.json",
+        offset=f"{TASK}/attention_offset.json",
+        record=f"{FOCUS}/jobs/{{dataset}}/offset.json",
     log:
-        f"{plan.logs}/focus/examples.log",
+        f"{plan.logs}/focus/{{dataset}}/offset.log",
     params:
-        **plan.step("focus.examples", "focus.utterances", "data_seed", reads=["sample_dialogues"]),
+        **plan.step("focus.offset", "focus.attention_offsets", "focus.memory_mb", varied=of_task),
     threads: plan.threads
     shell:
         STEP
 
 
-JOBS["focus"] = expand(
-    f"{FOCUS}/jobs/{{dataset}}/{{step}}.json",
-    dataset=plan.params.focus.datasets,
-    step=["data", "baselines", "fine_tune", "unsteered", "attribute", "train", "evaluate"],
-)
-
-
-rule focus:
-    """Reproduce focus vectors."""
+rule focus_assemble:
+    """Save the generator that users load."""
     input:
-        rules.corpora.input,
-        finished("focus"),
-        expand(rules.focus_train.output.generator, dataset=plan.params.focus.datasets),
-        rules.focus_examples.output,
+        base=FINE_TUNED,
+        vectors=f"{TASK}/{VECTORS}.safetensors",
+        offset=rules.focus_offset.output.offset,
+    output:
+        generator=f"{TASK}/model/pellucid.json",
+        record=f"{FOCUS}/jobs/{{dataset}}/assemble.json",
+    log:
+        f"{plan.logs}/focus/{{dataset}}/assemble.log",
+    params:
+        **plan.step("focus.assemble"),
+    shell:
+        STEP
+
+
+JOBS["focus"] = [
+    *expand(f"{FOCUS}/jobs/{{dataset}}/{{step}}.json", dataset=FO.datasets, step=["data", "fine_tune"]),
+    *(f"{FOCUS}/jobs/{dataset}/{shard}/attribute.json" for dataset in FO.datasets for shard in shards(dataset)),
+    *expand(rules.focus_train.output.record, dataset=FO.datasets, system=[VECTORS, NO_HIGHLIGHT]),
+    *expand(
+        f"{FOCUS}/jobs/{{dataset}}/{{step}}.json",
+        dataset=FO.datasets,
+        step=["highlights", "keywords", "offset", "assemble"],
+    ),
+]

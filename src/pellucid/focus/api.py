@@ -1,39 +1,45 @@
 """A frozen encoder-decoder that can say which sentences it used, and follow a highlight."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Self
 
-import torch
-from safetensors.torch import load_file, save_file
-
-from pellucid.errors import InputError
-from pellucid.focus.attribution import leave_one_out
+from pellucid.errors import InputError, require_choice
+from pellucid.focus.attribution import sentence_scores
 from pellucid.focus.examples import FocusExample, read_marks
-from pellucid.focus.likelihood import token_flags
-from pellucid.focus.model import FocusVectors, encoder_layers
-from pellucid.focus.results import Attribution, Steering
-from pellucid.focus.settings import FocusSettings
+from pellucid.focus.generation import generate
+from pellucid.focus.model import FocusVectors
+from pellucid.focus.results import Attribution, Claim, Steering
+from pellucid.focus.settings import MEMORY_MB, AttributionMethod, FocusSettings, SteeringMethod
+from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer, Vectors
+from pellucid.focus.tokens import read_source, read_target
+from pellucid.focus.vector_files import read_vectors, write_vectors
 from pellucid.text.sentences import split_sentences
-from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, require_text, split_subwords
+from pellucid.text.spans import ScoredSpan, Span, require_spans
+from pellucid.text.subwords import require_text
 from pellucid.training.backbones import Backbone, load_encoder_decoder
-from pellucid.training.devices import device_of
 from pellucid.training.saving import is_saved, open_saved, saving
-from pellucid.training.settings import Settings
+from pellucid.training.settings import Settings, Weight
 
 KIND = "focus"
 VECTORS = "vectors.safetensors"
+UNTUNED_OFFSET = 1.0
 
 
 class FocusConfig(Settings):
     backbone: str
     settings: FocusSettings
+    attention_offset: Weight
 
 
 class FocusGenerator:
     """Attributes an output to the sentences of its source, and steers the output by highlights.
+
+    `settings` and `attention_offset` can be replaced at any time, and are saved with the model. `memory_mb` is what
+    a batch may take.
 
     Example:
         generator = FocusGenerator.load("results/cpu/focus/personachat/model")
@@ -44,81 +50,141 @@ class FocusGenerator:
         backbone.check_window(max(settings.max_source_tokens, settings.max_target_tokens))
         self.backbone, self.settings = backbone, settings
         self.vectors: FocusVectors | None = None
+        self.attention_offset = UNTUNED_OFFSET
+        self.memory_mb: float = MEMORY_MB
+
+    def __setattr__(self, name: str, value: object) -> None:
+        super().__setattr__(name, _from_zero_up(value, name) if name in ("attention_offset", "memory_mb") else value)
 
     @classmethod
     def load(cls, model: str | Path) -> Self:
-        """A saved generator, or any Hugging Face encoder-decoder, which can attribute but has no vectors."""
+        """A saved generator, or any Hugging Face encoder-decoder as it is, by name or folder."""
         folder = Path(model)
         if not is_saved(folder):
-            backbone = load_encoder_decoder(model)
-            return cls(backbone, FocusSettings(**{name: backbone.window(size) for name, size in FocusSettings()}))
+            backbone, default = load_encoder_decoder(model), FocusSettings()
+            source, target = map(backbone.window, [default.max_source_tokens, default.max_target_tokens])
+            return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=target))
         config = open_saved(folder, KIND, FocusConfig)
         generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
+        generator.attention_offset = config.attention_offset
         if (folder / VECTORS).exists():
-            generator.reset_vectors().load_state_dict(load_file(folder / VECTORS))
+            generator.load_vectors(folder / VECTORS)
         return generator
 
     def save(self, folder: str | Path) -> None:
-        with saving(Path(folder), KIND, FocusConfig(backbone=self.backbone.origin, settings=self.settings)) as staged:
+        config = FocusConfig(
+            backbone=self.backbone.origin, settings=self.settings, attention_offset=self.attention_offset
+        )
+        with saving(Path(folder), KIND, config) as staged:
             self.backbone.save(staged / "base")
             if self.vectors is not None:
-                save_file(self.vectors.state_dict(), staged / VECTORS)
+                self.save_vectors(staged / VECTORS)
 
-    def reset_vectors(self) -> FocusVectors:
-        """Give the generator new vectors, which change nothing until they are trained."""
-        model = self.backbone.model
-        self.vectors = FocusVectors(len(encoder_layers(model)), model.config.hidden_size).to(device_of(model))
-        return self.vectors
+    def load_vectors(self, path: str | Path) -> None:
+        """Vectors that were trained on other weights are refused."""
+        self.vectors = read_vectors(Path(path), self.backbone)
 
-    def attribute(self, source: str, target: str | None = None, sentences: Sequence[Span] | None = None) -> Attribution:
+    def save_vectors(self, path: str | Path) -> None:
+        """The vectors alone, in a small file that names their model."""
+        write_vectors(Path(path), self._trained_vectors(), self.backbone)
+
+    def attribute(
+        self,
+        source: str,
+        target: str | None = None,
+        sentences: Iterable[Span] | None = None,
+        *,
+        prompt: str | None = None,
+        method: AttributionMethod = "loo",
+    ) -> Attribution:
         """Score each sentence (or the given spans) of `source` for `target`, or for the model's own output."""
+        require_choice(method, AttributionMethod, "method")
         require_text(source, "source")
-        subwords = self._tokenise(source)
+        spans = split_sentences(source) if sentences is None else require_spans(source, sentences)
+        example = FocusExample(source, "", spans, prompt=self._prompt(prompt))
         if target is None:
-            target = self._generate(subwords, [])
+            (target,) = generate(self.backbone, [example], UNSTEERED, self.settings, self.memory_mb)
         else:
             require_text(target, "target")
-        example = FocusExample(source, target, list(split_sentences(source) if sentences is None else sentences))
+        example = replace(example, target=target)
+        (scores,) = sentence_scores(self.backbone, [example], method, self.settings, self.memory_mb)
+        whole, *claims = (_best_first(spans, row) for row in scores.tolist())
+        subwords = read_source(self.backbone, example, self.settings)
         return Attribution(
             source=source,
             target=target,
-            sentences=leave_one_out(self.backbone, example, self.settings),
-            target_unread=split_subwords(self.backbone.tokenizer, [target], self.settings.max_target_tokens)[0].unread,
-            method="loo",
+            prompt=self._prompt(prompt),
+            sentences=whole,
+            claims=[
+                Claim(**vars(own), sentences=row) for own, row in zip(split_sentences(target), claims, strict=True)
+            ],
+            target_unread=read_target(self.backbone, example, self.settings).unread,
+            method=method,
             model=self.backbone.origin,
             unknown=subwords.unknown,
             unread=subwords.unread,
         )
 
-    def steer(self, text: str) -> Steering:
-        """Generate from `text`, following what it has in [[double brackets]]. With no marks, nothing steers."""
+    def steer(
+        self,
+        text: str,
+        highlights: Iterable[Span] | None = None,
+        *,
+        strength: float = 1.0,
+        prompt: str | None = None,
+        method: SteeringMethod | None = None,
+    ) -> Steering:
+        """Generate from `text`, following the given spans, or else what it has in [[double brackets]].
+
+        A `strength` of 0 is unsteered. The default method is the focus vectors, or the attention offset without any.
+        """
         require_text(text, "text")
-        source, highlights = read_marks(text)
-        subwords = self._tokenise(source)
+        source, spans = read_marks(text) if highlights is None else (text, require_spans(text, highlights))
+        if method is None:
+            method = "attention_offset" if self.vectors is None else "focus_vectors"
+        strength = _from_zero_up(strength, "strength")
+        steerer = self._steerer(method, strength)
+        example = FocusExample(source, "", [], spans, self._prompt(prompt))
+        subwords = read_source(self.backbone, example, self.settings)
+        steered = strength > 0 and any(map(subwords.positions, spans))
+        (output,) = generate(self.backbone, [example], steerer if steered else UNSTEERED, self.settings, self.memory_mb)
         return Steering(
             text=source,
-            highlights=highlights,
-            output=self._generate(subwords, highlights),
-            method="focus_vectors" if highlights else "unsteered",
+            prompt=self._prompt(prompt),
+            highlights=spans,
+            strength=strength,
+            output=output,
+            method=method if steered else "unsteered",
             model=self.backbone.origin,
             unknown=subwords.unknown,
             unread=subwords.unread,
         )
 
-    def _tokenise(self, source: str) -> Subwords:
-        return split_subwords(self.backbone.tokenizer, [source], self.settings.max_source_tokens)[0]
+    def _steerer(self, method: SteeringMethod, strength: float) -> Steerer:
+        require_choice(method, SteeringMethod, "method")
+        if method == "focus_vectors":
+            return Vectors(self._trained_vectors(), strength)
+        if method == "padding" and strength not in (0, 1):
+            raise InputError(f"Padding is on or off, so its strength is 1 or 0 and not {strength}.")
+        return Padding() if method == "padding" else AttentionOffset(strength * self.attention_offset)
 
-    def _generate(self, source: Subwords, highlights: list[Span]) -> str:
-        model, device = self.backbone.model, device_of(self.backbone.model)
-        if highlights and self.vectors is None:
-            raise InputError(f"This copy of {self.backbone.origin} has no trained focus vectors to steer with.")
-        ids = torch.tensor([source.ids], device=device)
-        flags = torch.tensor([token_flags(source, highlights)], device=device)
-        with self.vectors.attached(model, flags) if highlights and self.vectors else nullcontext():
-            output = model.generate(
-                ids,
-                attention_mask=torch.ones_like(ids),
-                max_new_tokens=self.settings.max_target_tokens,
-                do_sample=False,
-            )
-        return str(self.backbone.tokenizer.decode(output[0], skip_special_tokens=True)).strip()
+    def _trained_vectors(self) -> FocusVectors:
+        if self.vectors is None:
+            raise InputError(f"This copy of {self.backbone.origin} has no trained focus vectors.")
+        return self.vectors
+
+    def _prompt(self, prompt: str | None) -> str:
+        if prompt not in (None, ""):
+            require_text(prompt, "prompt")
+        return self.settings.prompt if prompt is None else prompt
+
+
+def _from_zero_up(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(f"{name} is {value!r}, but it should be a number from 0 up.")
+    return float(value)
+
+
+def _best_first(sentences: Sequence[Span], scores: Sequence[float]) -> list[ScoredSpan]:
+    scored = [sentence.scored(score) for sentence, score in zip(sentences, scores, strict=True)]
+    return sorted(scored, key=lambda sentence: -sentence.score)

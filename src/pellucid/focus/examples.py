@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import accumulate
 
+from pellucid.corpora.news import Article
 from pellucid.corpora.personachat import Turn, normalise
 from pellucid.errors import InputError
+from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import Span
 
 
@@ -14,17 +17,23 @@ class FocusExample:
     target: str
     sentences: list[Span]
     highlights: list[Span] = field(default_factory=list)
+    prompt: str | None = None
+    """In place of the generator's own."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class HeldOutExample(FocusExample):
-    """An example that people highlighted. Each source was highlighted twice, for two targets."""
+    """An example that people highlighted. Most sources were highlighted for several targets."""
 
-    context: int
+    context: int = 0
     """Equal for the examples that share a source, which are not independent."""
-    sibling_highlights: list[Span]
-    """Those given for the other target."""
-    shares_dev_dialogue: bool
+    sibling_highlights: list[Span] | None = None
+    """Those given for the source's next target, if it has another."""
+    shares_dev_dialogue: bool = False
+    persona: int = 0
+    """How many of the first sentences are a persona."""
+    lost_highlights: int = 0
+    """On utterances that are too old to be in the source."""
 
 
 def dialogue_example(turn: Turn, utterances: int) -> FocusExample:
@@ -45,6 +54,15 @@ def dialogue_example(turn: Turn, utterances: int) -> FocusExample:
         if highlighted:
             highlights.append(sentences[-1])
     return FocusExample(source, normalise(turn.response), sentences, highlights)
+
+
+def summary_examples(article: Article, max_words: int) -> list[FocusExample]:
+    """Each sentence of the summary as a target. The source is the whole sentences that open the article."""
+    text = re.sub(r"(?<=\[)\[|(?<=\])\]", "", article.text)  # They would pass for marks
+    sentences = split_sentences(text)
+    totals = accumulate(len(sentence.text.split()) for sentence in sentences)
+    kept = sentences[: max(sum(total <= max_words for total in totals), 1)]
+    return [FocusExample(text[: kept[-1].end], target, kept) for target in article.summary if kept]
 
 
 def read_marks(marked: str) -> tuple[str, list[Span]]:

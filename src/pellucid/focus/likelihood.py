@@ -1,17 +1,15 @@
 """log P(target | source), on which training, attribution and evaluation all rest."""
 
-from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from transformers.modeling_outputs import BaseModelOutput
 
-from pellucid.focus.examples import FocusExample
-from pellucid.focus.model import FocusVectors
-from pellucid.focus.settings import FocusSettings
-from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.focus.steering import UNSTEERED, Steerer
+from pellucid.focus.tokens import Tokenised
 from pellucid.training.backbones import Backbone
 from pellucid.training.batching import pad
 from pellucid.training.devices import device_of
@@ -19,44 +17,47 @@ from pellucid.training.devices import device_of
 IGNORED = -100
 
 
-@dataclass(frozen=True)
-class Tokenised:
-    source: list[int]
-    target: list[int]
-    highlighted: list[bool]
-    """One flag for each source token."""
+@contextmanager
+def encoded(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer) -> Iterator[dict[str, Any]]:
+    """The model's arguments for these sources, with the decoder steered until the block ends.
 
-    def __len__(self) -> int:
-        return len(self.source) + len(self.target)
-
-
-def token_flags(subwords: Subwords, spans: Sequence[Span]) -> list[bool]:
-    """Whether each token lies in any of the spans."""
-    inside = {position for span in spans for position in subwords.positions(span)}
-    return [position in inside for position in range(len(subwords.ids))]
-
-
-def tokenise(backbone: Backbone, examples: Sequence[FocusExample], settings: FocusSettings) -> list[Tokenised]:
-    tokenizer = backbone.tokenizer
-    sources = split_subwords(tokenizer, [example.source for example in examples], settings.max_source_tokens)
-    targets = split_subwords(tokenizer, [example.target for example in examples], settings.max_target_tokens)
-    return [
-        Tokenised(source.ids, target.ids, token_flags(source, example.highlights))
-        for example, source, target in zip(examples, sources, targets, strict=True)
-    ]
+    Rows that share a source and its highlights share a pass of the encoder.
+    """
+    model, device, padding = backbone.model, device_of(backbone.model), backbone.tokenizer.pad_token_id
+    places: dict[tuple[tuple[int, ...], ...], int] = {}
+    rows = [places.setdefault((item.source, item.highlighted, item.content), len(places)) for item in batch]
+    sources, *flags = zip(*places, strict=True)
+    ids, mask = pad(sources, padding, device)
+    highlighted, content = (pad(own, False, device)[0].bool() for own in flags)
+    with steerer.encoding(model, highlighted):
+        ids = steerer.input_ids(ids, highlighted, content, padding)
+        hidden = model.get_encoder()(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+    with steerer.decoding(model, highlighted[rows], mask[rows]):
+        yield {
+            "input_ids": ids[rows],  # Blenderbot's search reads them, so as not to copy the source
+            "attention_mask": mask[rows].long(),
+            "encoder_outputs": BaseModelOutput(last_hidden_state=hidden[rows]),
+        }
 
 
-def target_log_probabilities(
-    backbone: Backbone, batch: Sequence[Tokenised], vectors: FocusVectors | None = None
-) -> Tensor:
-    """Each target token's natural log probability [batch, target], and zero at padding."""
-    model, device = backbone.model, device_of(backbone.model)
-    ids, mask = pad([item.source for item in batch], backbone.tokenizer.pad_token_id, device)
-    labels, _ = pad([item.target for item in batch], IGNORED, device)
-    highlighted = pad([item.highlighted for item in batch], False, device)[0].bool()
-    decoder_ids = labels.roll(1, dims=1)
-    decoder_ids[:, 0] = model.config.decoder_start_token_id
-    decoder_ids[decoder_ids == IGNORED] = backbone.tokenizer.pad_token_id
-    with nullcontext() if vectors is None else vectors.attached(model, highlighted):
-        logits = model(input_ids=ids, attention_mask=mask, decoder_input_ids=decoder_ids, use_cache=False).logits
-    return -cross_entropy(logits.flatten(0, 1), labels.flatten(), reduction="none").view_as(labels)
+def teacher_force(backbone: Backbone, batch: Sequence[Tokenised], **source: Any) -> tuple[Tensor, Any]:
+    """Each target token's natural log probability [batch, target], zero at padding; and the model's whole output."""
+    labels, _ = pad([item.target for item in batch], IGNORED, device_of(backbone.model))
+    output = backbone.model(**source, decoder_input_ids=_shifted(backbone, labels), use_cache=False)
+    return -cross_entropy(output.logits.flatten(0, 1), labels.flatten(), reduction="none").view_as(labels), output
+
+
+def target_log_probabilities(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer = UNSTEERED) -> Tensor:
+    """[batch, target], and zero at padding."""
+    with encoded(backbone, batch, steerer) as source:
+        return teacher_force(backbone, batch, **source)[0]
+
+
+def _shifted(backbone: Backbone, labels: Tensor) -> Tensor:
+    """The decoder's input. A model's own rule comes first, since mBART begins with the target's last token."""
+    if own_rule := getattr(backbone.model, "prepare_decoder_input_ids_from_labels", None):
+        shifted: Tensor = own_rule(labels=labels)
+        return shifted
+    shifted = labels.roll(1, dims=1)
+    shifted[:, 0] = backbone.model.config.decoder_start_token_id
+    return shifted.masked_fill(shifted == IGNORED, backbone.tokenizer.pad_token_id)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 
 from pellucid.errors import InputError
+from pellucid.training.devices import device_of
 
 
 def encoder_layers(model: Any) -> nn.ModuleList:
@@ -16,7 +17,7 @@ def encoder_layers(model: Any) -> nn.ModuleList:
     for name in ("block", "layers"):  # T5's name, and that of BART and Blenderbot
         if isinstance(layers := getattr(encoder, name, None), nn.ModuleList):
             return layers
-    raise InputError(f"Cannot find the encoder layers of {type(model).__name__}. T5 and BART models work.")
+    raise InputError(f"Cannot find the encoder layers of {type(model).__name__}. T5, BART and Blenderbot work.")
 
 
 class FocusVectors(nn.Module):
@@ -30,22 +31,29 @@ class FocusVectors(nn.Module):
         self.scale = nn.Parameter(torch.ones(layers + 1, 2, hidden_size))
         self.bias = nn.Parameter(torch.zeros(layers + 1, 2, hidden_size))
 
-    def forward(self, hidden: Tensor, depth: int, highlighted: Tensor) -> Tensor:
-        """h ⊙ scale[l, c] + bias[l, c], for hidden [batch, token, hidden] and highlighted [batch, token]."""
-        focus = highlighted[..., None]
-        scale = torch.where(focus, self.scale[depth, 1], self.scale[depth, 0])
-        return hidden * scale + torch.where(focus, self.bias[depth, 1], self.bias[depth, 0])
+    @classmethod
+    def for_model(cls, model: Any) -> Self:
+        return cls(len(encoder_layers(model)), model.config.hidden_size).to(device_of(model))
+
+    def forward(self, hidden: Tensor, depth: int, highlighted: Tensor, strength: Tensor) -> Tensor:
+        """h ⊙ scale[l, c] + bias[l, c], for hidden [batch, token, hidden] and highlighted [batch, token].
+
+        `strength` [batch] multiplies both vectors' distance from the identity.
+        """
+        times, focus = strength[:, None, None], highlighted[..., None]
+        scale, bias = 1 + times * (self.scale[depth] - 1), times * self.bias[depth]  # [batch, 2, hidden]
+        return hidden * torch.where(focus, scale[:, 1:], scale[:, :1]) + torch.where(focus, bias[:, 1:], bias[:, :1])
 
     @contextmanager
-    def attached(self, model: Any, highlighted: Tensor) -> Iterator[None]:
+    def attached(self, model: Any, highlighted: Tensor, strength: Tensor) -> Iterator[None]:
         """Steer `model` by one batch's highlights until the block ends."""
         layers = encoder_layers(model)
 
         def before_layer(depth: int, _: nn.Module, inputs: tuple[Any, ...]) -> tuple[Any, ...]:
-            return (self(inputs[0], depth, highlighted), *inputs[1:])
+            return (self(inputs[0], depth, highlighted, strength), *inputs[1:])
 
         def after_encoder(_: nn.Module, __: object, output: Any) -> None:
-            output.last_hidden_state = self(output.last_hidden_state, len(layers), highlighted)
+            output.last_hidden_state = self(output.last_hidden_state, len(layers), highlighted, strength)
 
         with ExitStack() as hooks:
             for depth, layer in enumerate(layers):

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
-from torch import Tensor
+from torch import Tensor, nn
 
 from pellucid.focus.api import FocusGenerator
-from pellucid.focus.evaluate import perplexity, surprisals
+from pellucid.focus.evaluate import surprisals
 from pellucid.focus.examples import FocusExample
-from pellucid.focus.likelihood import Tokenised, target_log_probabilities, tokenise
+from pellucid.focus.likelihood import target_log_probabilities
+from pellucid.focus.measures import perplexity
 from pellucid.focus.model import FocusVectors
+from pellucid.focus.steering import UNSTEERED, Steerer, Vectors
+from pellucid.focus.tokens import Tokenised, tokenise
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
@@ -24,8 +27,7 @@ def fine_tune(
 ) -> History:
     """Train the model in place, ignoring highlights. Vectors made for its old weights are dropped."""
     generator.vectors = None
-    generator.backbone.model.requires_grad_(True)
-    return _fit(generator, None, train, dev, training, seed)
+    return _fit(generator, generator.backbone.model.requires_grad_(True), UNSTEERED, train, dev, training, seed)
 
 
 def train_vectors(
@@ -36,14 +38,19 @@ def train_vectors(
     training: TrainingSettings,
     seed: int,
 ) -> History:
-    """Freeze the model, and give the generator vectors trained on the examples' highlights."""
-    generator.backbone.model.requires_grad_(False).eval()
-    return _fit(generator, generator.reset_vectors(), train, dev, training, seed)
+    """Freeze the model, and give the generator vectors trained on the examples' highlights.
+
+    If no example has any, the vectors learn to act on every source alike, which is a control.
+    """
+    vectors = generator.vectors = FocusVectors.for_model(generator.backbone.model.requires_grad_(False).eval())
+    steerer = Vectors(vectors, always=not any(example.highlights for example in train))
+    return _fit(generator, vectors, steerer, train, dev, training, seed)
 
 
 def _fit(
     generator: FocusGenerator,
-    vectors: FocusVectors | None,
+    learner: nn.Module,
+    steerer: Steerer,
     train: Sequence[FocusExample],
     dev: Sequence[FocusExample],
     training: TrainingSettings,
@@ -51,17 +58,14 @@ def _fit(
 ) -> History:
     def loss(batch: list[Tokenised]) -> Tensor:
         tokens = sum(len(item.target) for item in batch)
-        return -target_log_probabilities(generator.backbone, batch, vectors).sum() / tokens
-
-    def dev_perplexity() -> float:
-        return perplexity(surprisals(generator, dev, steered=vectors is not None))
+        return -target_log_probabilities(generator.backbone, batch, steerer).sum() / tokens
 
     return fit(
-        generator.backbone.model if vectors is None else vectors,
+        learner,
         tokenise(generator.backbone, train, generator.settings),
         length=len,
         loss=loss,
-        dev=DevMetric("perplexity", dev_perplexity, higher_is_better=False),
+        dev=DevMetric("perplexity", lambda: perplexity(surprisals(generator, dev, steerer)), higher_is_better=False),
         settings=training,
         seed=seed,
     )

@@ -6,8 +6,11 @@ ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue", "sst5", "
 TripletDataset = Literal["sample_triplets", "nli"]
 SimilarityDataset = Literal["sample_similarity", "stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r"]
 AlignmentDataset = Literal["sample_alignments", "ists_images", "ists_headlines"]
-DialogueDataset = Literal["sample_dialogues", "personachat"]
+FocusDataset = Literal["sample_dialogues", "personachat", "cnn_dailymail"]
 BookDataset = Literal["sample_stories", "cbt_rebuilt"]
+
+NEWS = ("cnn_dailymail",)
+"""The focus sets that are summaries, and not dialogues."""
 
 BUNDLED = {
     "sample_reviews": "reviews",
@@ -32,6 +35,7 @@ DOWNLOADED = {
     "ists_images": ["ists"],
     "ists_headlines": ["ists"],
     "personachat": ["personachat", "personachat_highlight"],
+    "cnn_dailymail": ["cnn_dailymail", "sourcesum"],
     "cbt_rebuilt": ["gutenberg", "cbt"],
     "treebanks": ["masc", "gum"],
 }

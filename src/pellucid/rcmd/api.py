@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self
 
 from safetensors.torch import load_file, save_file
 
-from pellucid.errors import InputError
+from pellucid.errors import InputError, require_choice
 from pellucid.rcmd.alignment import leftovers, match_spans, match_words
 from pellucid.rcmd.links import break_down
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.reading import Reading, TokenEncoder
 from pellucid.rcmd.results import Alignment, Comparison, Sides
 from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, TransportSettings
-from pellucid.text.spans import Span
+from pellucid.text.spans import Span, require_spans
 from pellucid.text.subwords import require_text
 from pellucid.training.backbones import Backbone, load_encoder
 from pellucid.training.saving import is_saved, open_saved, saving
@@ -131,8 +131,7 @@ class RCMDScorer:
 
 
 def _known(method: Method) -> Method:
-    if method not in get_args(Method):
-        raise InputError(f"Unknown method {method!r}. Choose from: {', '.join(get_args(Method))}.")
+    require_choice(method, Method, "method")
     return method
 
 
@@ -149,14 +148,4 @@ def _checked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _spans_of(reading: Reading, spans: Iterable[Span] | None) -> list[Span]:
-    if spans is None:
-        return reading.words()
-    if not isinstance(spans, Iterable):
-        raise InputError(f"align takes a list of spans for each text, not {type(spans).__name__}.")
-    listed, text = list(spans), reading.text
-    for span in listed:
-        if not (isinstance(span, Span) and 0 <= span.start < span.end <= len(text)) or (
-            text[span.start : span.end] != span.text
-        ):
-            raise InputError(f"{span!r} is not a span of its text. Make one with Span.of(text, start, end).")
-    return listed
+    return reading.words() if spans is None else require_spans(reading.text, spans)

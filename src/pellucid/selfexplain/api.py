@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Self, get_args
+from typing import Self
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
-from pellucid.errors import InputError
+from pellucid.errors import InputError, require_choice
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.parsing.settings import ParserSettings
@@ -215,8 +215,7 @@ class SelfExplainClassifier:
 
     def _check(self, ranking: str, verify: int, retrieval: str = "words") -> None:
         for name, value, choices in [("ranking", ranking, Ranking), ("retrieval", retrieval, Retrieval)]:
-            if value not in get_args(choices):
-                raise InputError(f"Unknown {name} {value!r}. Choose from: {', '.join(get_args(choices))}.")
+            require_choice(value, choices, name)
         if ranking == "predicted_deletion" and self.deletion_head is None:
             raise InputError("This classifier has no deletion head. Pass ranking='lil', or call teach_deletion first.")
         if isinstance(verify, bool) or not isinstance(verify, int) or verify < 0:

@@ -1,6 +1,9 @@
 """Stretches of a text, by their offsets in code points."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from pellucid.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -30,3 +33,15 @@ class ScoredSpan(Span):
 @dataclass(frozen=True)
 class LabelledSpan(Span):
     label: str
+
+
+def require_spans(text: str, spans: Iterable[Span]) -> list[Span]:
+    """A user's spans of `text`, checked."""
+    if not isinstance(spans, Iterable):
+        raise InputError(f"Give a list of spans, not a {type(spans).__name__}.")
+    listed = list(spans)
+    for span in listed:
+        within = isinstance(span, Span) and 0 <= span.start < span.end <= len(text)
+        if not within or text[span.start : span.end] != span.text:
+            raise InputError(f"{span!r} is not a span of its text. Make one with Span.of(text, start, end).")
+    return listed

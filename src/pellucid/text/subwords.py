@@ -30,11 +30,14 @@ class Subwords:
         ]
 
 
-def split_subwords(tokenizer: Any, texts: Sequence[str], max_tokens: int) -> list[Subwords]:
+def split_subwords(
+    tokenizer: Any, texts: Sequence[str], max_tokens: int, *, as_targets: bool = False
+) -> list[Subwords]:
     """Tokenise with a Hugging Face tokenizer, keeping each text's first `max_tokens` tokens."""
     if not texts:
         return []
-    batch = tokenizer(list(texts), truncation=True, max_length=max_tokens, return_offsets_mapping=True)
+    given = {"text_target" if as_targets else "text": list(texts)}
+    batch = tokenizer(**given, truncation=True, max_length=max_tokens, return_offsets_mapping=True)
     results = []
     for text, ids, offsets in zip(texts, batch["input_ids"], batch["offset_mapping"], strict=True):
         unknown = [

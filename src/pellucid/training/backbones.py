@@ -10,6 +10,7 @@ from transformers import (
     MODEL_FOR_TEXT_ENCODING_MAPPING,
     AutoConfig,
     AutoModel,
+    AutoModelForCausalLM,
     AutoModelForSeq2SeqLM,
     AutoModelForTextEncoding,
     AutoTokenizer,
@@ -52,6 +53,11 @@ def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbon
     return _load(lambda _: AutoModelForSeq2SeqLM, str(name), origin)
 
 
+def load_language_model(name: str | Path) -> Backbone:
+    """Like `load_encoder`, for a model that predicts the next token."""
+    return _load(lambda _: AutoModelForCausalLM, str(name), None)
+
+
 def _encoder_class(config: Any) -> Any:
     """Of a T5, only the encoder is loaded."""
     if type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING:
@@ -68,6 +74,11 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None) -> Bac
     source, _, revision = (name, "", "") if local else name.partition("@")
     try:
         tokenizer = AutoTokenizer.from_pretrained(source, revision=revision or None)
+        if not tokenizer.is_fast:
+            raise InputError(
+                f"{name}'s {type(tokenizer).__name__} cannot say which characters a token came from, and Pellucid "
+                "needs that to show evidence. Choose a model that has a tokenizer.json."
+            )
         loader = class_for(AutoConfig.from_pretrained(source, revision=revision or None))
         model = loader.from_pretrained(source, revision=revision or None, dtype=torch.float32)
     except InputError:

@@ -1,7 +1,15 @@
 """Where models run, in what precision, and the seed that they start from."""
 
+import logging
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any
+
 import torch
 from torch import nn
+
+logger = logging.getLogger(__name__)
 
 
 def default_device() -> torch.device:
@@ -18,6 +26,16 @@ def has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+
+
+def precision_for(model: nn.Module, *, mixed: bool) -> Callable[[], AbstractContextManager[Any]]:
+    """Makes blocks that multiply in bfloat16, if `mixed` asks for it and the model's device has it."""
+    device = device_of(model)
+    if mixed and has_bfloat16(device):
+        return partial(torch.autocast, device.type, torch.bfloat16)
+    if mixed:
+        logger.info("using float32, since this device has no bfloat16 instructions")
+    return nullcontext
 
 
 def set_seed(seed: int) -> None:

@@ -4,7 +4,6 @@ import logging
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from pellucid.display.progress import Progress
 from pellucid.errors import InputError
 from pellucid.training.batching import shuffled_batches
-from pellucid.training.devices import device_of, has_bfloat16, set_seed
+from pellucid.training.devices import precision_for, set_seed
 from pellucid.training.history import History, Measurement
 from pellucid.training.settings import TrainingSettings
 
@@ -73,10 +72,7 @@ def fit(
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = _optimizer(parameters, settings, rate_factors or {})
     scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: learning_rate_factor(step, steps, settings))
-    device = device_of(model)
-    mixed = settings.mixed_precision and has_bfloat16(device)
-    if settings.mixed_precision and not mixed:
-        logger.info("training in float32, since this device has no bfloat16 instructions")
+    precision = precision_for(model, mixed=settings.mixed_precision)
 
     measurements: list[Measurement] = []
     losses: list[float] = []
@@ -86,7 +82,7 @@ def fit(
             if before_step is not None:
                 before_step(step - 1)
             model.train()
-            with torch.autocast(device.type, torch.bfloat16) if mixed else nullcontext():
+            with precision():
                 batch_loss = loss([examples[index] for index in batch])
             losses.append(batch_loss.item())
             _require_finite(losses[-1], "loss", step)

@@ -12,29 +12,15 @@ from pellucid.aoa.settings import (
     WordClassSettings,
     WordType,
 )
-from pellucid.focus.settings import FocusSettings, HighlightSettings
 from pellucid.parsing.settings import ChartSettings, ParserSettings
-from pellucid.pipeline.datasets import BookDataset, DialogueDataset
+from pellucid.pipeline.datasets import BookDataset
 from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.pipeline.schema.focus import FocusParams
 from pellucid.pipeline.schema.rcmd import RCMDParams
 from pellucid.pipeline.schema.selfexplain import SelfExplainParams
 from pellucid.training.settings import Count, Settings, TrainingSettings
 
 Preset = Literal["sample", "cpu", "paper"]
-
-
-class FocusParams(Settings):
-    datasets: Choices[DialogueDataset]
-    utterances: Count
-    train_size: Count | None
-    highlight_size: Count | None
-    dev_contexts: Count | None
-    test_contexts: Count | None
-    backbone: ModelName
-    model: FocusSettings
-    fine_tuning: TrainingSettings
-    highlights: HighlightSettings
-    training: TrainingSettings
 
 
 class AoAParams(Settings):

@@ -4,30 +4,35 @@ from pathlib import Path
 
 from pellucid.files import read_jsonl
 from pellucid.focus.baselines import unigram_surprisals
-from pellucid.focus.evaluate import perplexity
 from pellucid.focus.examples import FocusExample, HeldOutExample
-from pellucid.focus.likelihood import tokenise
+from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import FocusSettings
+from pellucid.focus.tokens import read_target
 from pellucid.pipeline.outcome import Outcome
-from pellucid.pipeline.scoring import Scorer
+from pellucid.pipeline.steps.focus.subsets import Subsets
 from pellucid.training.backbones import load_encoder_decoder
 
 
 def run(
     *,
     dataset: str,
+    split: str,
     train: Path,
-    test: Path,
+    held_out: Path,
     backbone: str,
     model: FocusSettings,
     resamples: int,
     data_seed: int,
 ) -> Outcome:
-    loaded, unseen = load_encoder_decoder(backbone), read_jsonl(test, HeldOutExample)
+    loaded, unseen = load_encoder_decoder(backbone), read_jsonl(held_out, HeldOutExample)
     known, scored = (
-        [item.target for item in tokenise(loaded, examples, model)]
+        [read_target(loaded, example, model).ids for example in examples]
         for examples in (read_jsonl(train, FocusExample), unseen)
     )
-    rows = unigram_surprisals(known, scored, len(loaded.tokenizer))
-    scorer = Scorer(dataset, resamples, data_seed, [example.context for example in unseen])
-    return Outcome([scorer.score("unigram", "perplexity", rows, perplexity)], models={"tokenizer": loaded.origin})
+    values = unigram_surprisals(known, scored, len(loaded.tokenizer))
+    subsets = Subsets(dataset, split, unseen, resamples, data_seed)
+    scores = [
+        subsets.scorer(name, rows).score("unigram", "perplexity", values[rows], perplexity)
+        for name, rows in subsets.rows.items()
+    ]
+    return Outcome(scores, models={f"{dataset}_tokenizer": loaded.origin})

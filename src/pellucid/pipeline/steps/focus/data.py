@@ -1,21 +1,28 @@
-"""Turn dialogues into sources and targets. Dev and test keep the highlights that came with them."""
+"""Turn dialogues or articles into sources and targets. Dev and test keep the highlights that came with them."""
 
+from collections import defaultdict
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from pellucid.corpora.examples import seeded_subset
-from pellucid.corpora.personachat import (
-    Dialogue,
-    Turn,
-    read_dialogues,
-    read_highlights,
-    shares_dialogue,
-    turns_of,
-)
+from pellucid.corpora.news import SourcedSentence, read_articles, read_paired_articles, read_sourcesum
+from pellucid.corpora.personachat import Dialogue, Turn, read_dialogues, read_highlights, shares_dialogue, turns_of
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
-from pellucid.focus.examples import HeldOutExample, dialogue_example
+from pellucid.focus.baselines import content_words
+from pellucid.focus.examples import FocusExample, HeldOutExample, dialogue_example, summary_examples
+from pellucid.pipeline.datasets import NEWS
 from pellucid.pipeline.outcome import Outcome, Splits, matching, only
+
+Contexts = list[list[HeldOutExample]]
+"""Held-out examples, by their source."""
+
+Task = tuple[list[list[FocusExample]], Contexts, Contexts]
+"""Training examples in the groups that a subset keeps whole, and the dev and test examples."""
+
+OPENING = 200
+"""Articles that agree in this many first characters are copies."""
 
 
 def run(
@@ -23,44 +30,84 @@ def run(
     dataset: str,
     files: list[Path],
     utterances: int,
+    article_words: int,
     train_size: int | None,
     dev_contexts: int | None,
     test_contexts: int | None,
     data_seed: int,
     examples: Splits,
 ) -> Outcome:
+    groups, dev, test = news(files, article_words) if dataset in NEWS else dialogues(dataset, files, utterances)
+    train = [example for group in seeded_subset(groups, train_size, data_seed) for example in group]
+    held_out = [_numbered(seeded_subset(*own, data_seed)) for own in [(dev, dev_contexts), (test, test_contexts)]]
+    write_jsonl(examples.train, train)
+    for path, rows in zip([examples.dev, examples.test], held_out, strict=True):
+        write_jsonl(path, rows)
+    return Outcome(notes={"train_size": len(train), "dev_size": len(held_out[0]), "test_size": len(held_out[1])})
+
+
+def dialogues(dataset: str, files: list[Path], utterances: int) -> Task:
     if dataset == "sample_dialogues":
-        dialogues = read_jsonl(only(files, "train.jsonl"), Dialogue)
+        train = read_jsonl(only(files, "train.jsonl"), Dialogue)
         dev, test = (read_jsonl(only(files, f"{split}.jsonl"), Turn) for split in ("dev", "test"))
     else:
-        dialogues = [dialogue for path in matching(files, "personachat/*.json") for dialogue in read_dialogues(path)]
+        train = [dialogue for path in matching(files, "personachat/*.json") for dialogue in read_dialogues(path)]
         dev, test = (read_highlights(only(files, "persona_highlight.json"), split) for split in ("dev", "test"))
 
-    def held_out(turns: list[Turn], contexts: int | None) -> list[HeldOutExample]:
-        grouped = [list(rows) for _, rows in groupby(turns, lambda turn: (turn.persona, turn.history))]
-        if odd := next((rows for rows in grouped if len(rows) % 2), None):
-            raise InputError(f"Each context must come twice, in adjacent rows. This one does not: {odd[0].history}.")
-        pairs = seeded_subset(
-            [rows[n : n + 2] for rows in grouped for n in range(0, len(rows), 2)], contexts, data_seed
+    def example(turn: Turn, shared: bool) -> HeldOutExample:
+        return HeldOutExample(
+            **vars(dialogue_example(turn, utterances)),
+            shares_dev_dialogue=shared,
+            persona=len(turn.persona),
+            lost_highlights=sum(n < len(turn.history) - utterances for n in set(turn.history_highlights)),
         )
-        shared = shares_dialogue([pair[0] for pair in pairs], dev)
-        return [
-            HeldOutExample(**vars(own), context=n, sibling_highlights=other.highlights, shares_dev_dialogue=shared[n])
-            for n, pair in enumerate(pairs)
-            for first, second in [[dialogue_example(turn, utterances) for turn in pair]]
-            for own, other in [(first, second), (second, first)]
-        ]
 
-    train = [dialogue_example(turn, utterances) for turn in seeded_subset(turns_of(dialogues), train_size, data_seed)]
-    dev_examples, test_examples = held_out(dev, dev_contexts), held_out(test, test_contexts)
-    write_jsonl(examples.train, train)
-    write_jsonl(examples.dev, dev_examples)
-    write_jsonl(examples.test, test_examples)
-    return Outcome(
-        notes={
-            "train_size": len(train),
-            "dev_size": len(dev_examples),
-            "test_size": len(test_examples),
-            "test_rows_with_no_highlight_in_the_source": sum(not row.highlights for row in test_examples),
-        }
+    def contexts(turns: list[Turn]) -> Contexts:
+        for _, same in groupby(turns, lambda turn: (turn.persona, turn.history)):
+            if len(rows := list(same)) % 2:
+                raise InputError(
+                    f"Each context must come twice, in adjacent rows. This one does not: {rows[0].history}."
+                )
+        made = list(map(example, turns, shares_dialogue(turns, dev)))
+        return [made[n : n + 2] for n in range(0, len(made), 2)]
+
+    return [[dialogue_example(turn, utterances)] for turn in turns_of(train)], contexts(dev), contexts(test)
+
+
+def news(files: list[Path], article_words: int) -> Task:
+    """Every split of CNN/DailyMail is training material, less SourceSum's articles. Its first two splits are dev."""
+    labelled = read_sourcesum(only(files, "cnn_reference.json"))
+    articles = read_paired_articles(
+        only(files, "cnn_train_articles.json"), only(files, "cnn_train_human_responses.json")
     )
+    articles += [article for path in matching(files, "cnndm_*.json") for article in read_articles(path)]
+    seen = {key for row in labelled for key in (row.article_id, row.text[:OPENING])}
+    train = []
+    for article in articles:
+        keys = [article.id, article.text[:OPENING]]
+        if seen.isdisjoint(keys) and (kept := list(filter(_supported, summary_examples(article, article_words)))):
+            train.append(kept)
+        seen.update(keys)
+
+    def contexts(rows: list[SourcedSentence]) -> Contexts:
+        by_article = defaultdict(list)
+        for row in rows:
+            by_article[row.article_id].append(HeldOutExample(row.text, row.summary, row.sentences, row.sources))
+        return list(by_article.values())
+
+    dev, test = ([row for row in labelled if (row.split == "test") == held] for held in (False, True))
+    return train, contexts(dev), contexts(test)
+
+
+def _supported(example: FocusExample) -> bool:
+    """Whether half of the target's words are in the source. Cutting an article takes some targets' facts away."""
+    wanted = set(content_words(example.target))
+    return 2 * len(wanted.intersection(content_words(example.source))) >= len(wanted)
+
+
+def _numbered(contexts: Contexts) -> list[HeldOutExample]:
+    return [
+        replace(own, context=number, sibling_highlights=None if other is own else other.highlights)
+        for number, rows in enumerate(contexts)
+        for own, other in zip(rows, rows[1:] + rows[:1], strict=True)
+    ]

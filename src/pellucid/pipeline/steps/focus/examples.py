@@ -1,4 +1,4 @@
-"""Attribute and steer a few of the sample's dialogues, for the report."""
+"""For the report, attribute a target and steer its source to each sentence in turn. No corpus is quoted."""
 
 from pathlib import Path
 
@@ -6,16 +6,31 @@ from pellucid.corpora.examples import seeded_subset
 from pellucid.corpora.personachat import Turn
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.focus.api import FocusGenerator
-from pellucid.focus.examples import dialogue_example, write_marks
+from pellucid.focus.examples import FocusExample, dialogue_example
+from pellucid.focus.results import Attribution, Steering
+from pellucid.pipeline.datasets import NEWS
 from pellucid.pipeline.outcome import only
+from pellucid.text.sentences import split_sentences
 
-CONTEXTS_SHOWN = 2
+ARTICLE = (
+    "A storm closed the island's harbour on Friday and left 300 passengers on the mainland. "
+    "The ferry company said that it would add two sailings on Sunday to bring them home. "
+    "Winds of 80 miles an hour also tore part of the roof from the primary school. "
+    "Its pupils will be taught in the village hall until the end of the month. "
+    "The council expects the repairs to cost about 200,000 pounds."
+)
+SUMMARY = "A storm stranded 300 ferry passengers. Pupils will move to the village hall."
+"""Both are made up, and model-written."""
 
 
-def run(*, generator: Path, files: list[Path], utterances: int, data_seed: int, examples: Path) -> None:
-    model = FocusGenerator.load(generator)
-    rows = [dialogue_example(turn, utterances) for turn in read_jsonl(only(files, "test.jsonl"), Turn)]
-    pairs = seeded_subset(list(zip(rows[::2], rows[1::2], strict=True)), CONTEXTS_SHOWN, data_seed)
-    attributed = [model.attribute(row.source, row.target, row.sentences) for row, _ in pairs]
-    steered = [model.steer(write_marks(row.source, row.highlights)) for pair in pairs for row in pair]
-    write_jsonl(examples, [*attributed, *steered])
+def run(
+    *, generators: list[Path], datasets: list[str], files: list[Path], utterances: int, data_seed: int, examples: Path
+) -> None:
+    (turn,) = seeded_subset(read_jsonl(only(files, "test.jsonl"), Turn)[::2], 1, data_seed)
+    dialogue, article = dialogue_example(turn, utterances), FocusExample(ARTICLE, SUMMARY, split_sentences(ARTICLE))
+    shown: list[Attribution | Steering] = []
+    for dataset, folder in zip(datasets, generators, strict=True):
+        model, row = FocusGenerator.load(folder), article if dataset in NEWS else dialogue
+        shown.append(model.attribute(row.source, row.target, row.sentences))
+        shown += [model.steer(row.source, spans) for spans in [[], *([own] for own in row.sentences)]]
+    write_jsonl(examples, shown)

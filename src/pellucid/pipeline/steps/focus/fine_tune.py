@@ -14,6 +14,7 @@ from pellucid.training.settings import TrainingSettings
 
 def run(
     *,
+    dataset: str,
     train: Path,
     dev: Path,
     backbone: str,
@@ -31,4 +32,4 @@ def run(
         seed=seed,
     )
     generator.save(base)
-    return Outcome(history=history, models={"backbone": generator.backbone.origin})
+    return Outcome(history=history, models={f"{dataset}_backbone": generator.backbone.origin})

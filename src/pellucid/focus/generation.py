@@ -1,0 +1,29 @@
+"""Outputs, by greedy or beam search."""
+
+from collections.abc import Sequence
+
+from pellucid.focus.examples import FocusExample
+from pellucid.focus.likelihood import encoded
+from pellucid.focus.memory import Sizes, map_within_budget
+from pellucid.focus.settings import FocusSettings
+from pellucid.focus.steering import Steerer
+from pellucid.focus.tokens import Tokenised, tokenise
+from pellucid.training.backbones import Backbone
+
+
+def generate(
+    backbone: Backbone, examples: Sequence[FocusExample], steerer: Steerer, settings: FocusSettings, memory_mb: float
+) -> list[str]:
+    """The examples' own targets play no part."""
+    model, sizes = backbone.model, Sizes.of(backbone.model)
+    beams = settings.beams or model.generation_config.num_beams or 1
+
+    def write(batch: list[Tokenised]) -> list[str]:
+        with encoded(backbone, batch, steerer) as source:
+            ids = model.generate(**source, max_new_tokens=settings.max_target_tokens, num_beams=beams, do_sample=False)
+        return [text.strip() for text in backbone.tokenizer.batch_decode(ids, skip_special_tokens=True)]
+
+    def cost(source: int, _: int) -> int:
+        return sizes.search_bytes(source, settings.max_target_tokens, beams)
+
+    return map_within_budget(write, tokenise(backbone, examples, settings), cost, memory_mb, "generating")

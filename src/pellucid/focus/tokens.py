@@ -1,0 +1,61 @@
+"""Examples as a model reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pellucid.errors import InputError
+from pellucid.focus.examples import FocusExample
+from pellucid.focus.settings import FocusSettings
+from pellucid.text.spans import Span
+from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.training.backbones import Backbone
+
+
+@dataclass(frozen=True)
+class Tokenised:
+    source: tuple[int, ...]
+    target: tuple[int, ...]
+    highlighted: tuple[bool, ...]
+    """One flag for each source token."""
+    content: tuple[bool, ...]
+    """Whether each is of the source's own text, and not of the prompt or a special token."""
+
+    def __len__(self) -> int:
+        return len(self.source) + len(self.target)
+
+
+def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:
+    """The prompt and the source, with offsets into the source. The prompt's tokens have none, like special ones."""
+    prompt = (settings.prompt if example.prompt is None else example.prompt).strip()
+    prefix = f"{prompt} " if prompt else ""
+    (whole,) = split_subwords(backbone.tokenizer, [prefix + example.source], settings.max_source_tokens)
+    offsets = [(max(start - len(prefix), 0), max(end - len(prefix), 0)) for start, end in whole.offsets]
+    if whole.unread and not any(end for _, end in offsets):
+        raise InputError(f"The prompt fills the model's window of {settings.max_source_tokens} tokens.")
+
+    def own(spans: list[Span]) -> list[Span]:
+        inside = (span for span in spans if span.end > len(prefix))
+        return [Span.of(example.source, max(s.start - len(prefix), 0), s.end - len(prefix)) for s in inside]
+
+    return Subwords(whole.ids, offsets, own(whole.unknown), own(whole.unread))
+
+
+def read_target(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:
+    """A translation model's tokenizer marks a target with its own language."""
+    tokenizer, window = backbone.tokenizer, settings.max_target_tokens
+    return split_subwords(tokenizer, [example.target], window, as_targets=bool(getattr(tokenizer, "tgt_lang", None)))[0]
+
+
+def token_flags(subwords: Subwords, spans: Sequence[Span]) -> tuple[bool, ...]:
+    """Whether each token lies in any of the spans."""
+    inside = {position for span in spans for position in subwords.positions(span)}
+    return tuple(position in inside for position in range(len(subwords.ids)))
+
+
+def tokenise(backbone: Backbone, examples: Sequence[FocusExample], settings: FocusSettings) -> list[Tokenised]:
+    rows = []
+    for example in examples:
+        source, target = read_source(backbone, example, settings), read_target(backbone, example, settings)
+        content = tuple(end > 0 for _, end in source.offsets)
+        rows.append(Tokenised(tuple(source.ids), tuple(target.ids), token_flags(source, example.highlights), content))
+    return rows
