@@ -13,7 +13,7 @@ reproduce: setup  ## The whole pipeline under the preset in params.yaml
 	$(BIN)/snakemake --cores 8
 
 test: lint run  ## Linters, the sample pipeline, unit tests and workflow scenarios
-	$(BIN)/pytest -m "workflow or not workflow"
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "workflow or not workflow"
 
 lint: setup
 	$(BIN)/ruff check .
