@@ -192,12 +192,12 @@ focus:
   highlight_mixed_precision: {sample: true, cpu: true, paper: false}  # For the training highlights, not the scores.
   # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
   train_size: {sample: null, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
-  highlight_size: {sample: 160, cpu: 2400, paper: null}  # Of those, the ones that train the vectors.
-  highlight_shards: {sample: 1, cpu: 4, paper: 16}  # Leave-one-out jobs. They run side by side, and each is kept.
+  highlight_size: {sample: 160, cpu: 2000, paper: null}  # Of those, the ones that train the vectors.
+  highlight_shards: {sample: 1, cpu: 2, paper: 16}  # Leave-one-out jobs. They run side by side, and each is kept.
   dev_contexts: {sample: null, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
-  test_contexts: {sample: null, cpu: 700, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
-  attribution_contexts: {sample: 12, cpu: 300, paper: null}  # Of those, the ones that all four methods attribute.
-  generation_contexts: {sample: 8, cpu: 300, paper: null}  # And those that every system writes an output for.
+  test_contexts: {sample: null, cpu: 600, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
+  attribution_contexts: {sample: 12, cpu: 250, paper: null}  # Of those, the ones that all four methods attribute.
+  generation_contexts: {sample: 8, cpu: 250, paper: null}  # And those that every system writes an output for.
   backbone:
     sample: google/flan-t5-small
     cpu: google/flan-t5-small
@@ -229,7 +229,7 @@ focus:
     warmup: 0.0
     weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.
     max_gradient_norm: 1.0
-    evaluations: {sample: 2, cpu: 6, paper: 9}
+    evaluations: {sample: 2, cpu: 4, paper: 9}
     mixed_precision: {sample: true, cpu: true, paper: false}
   # Keyword control: a copy of the generator is fine-tuned further, on the rows that the vectors get.
   keyword_training:
@@ -245,8 +245,8 @@ focus:
   # What cnn_dailymail has differently, of the keys from train_size to keyword_training.
   news:
     train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, with three or four targets each.
-    highlight_size: {sample: 240, cpu: 240, paper: null}
-    dev_contexts: {sample: 40, cpu: 40, paper: null}  # Of 122 articles. All 69 test articles are scored.
+    highlight_size: {sample: 200, cpu: 200, paper: null}
+    dev_contexts: {sample: 24, cpu: 24, paper: null}  # Of 122 articles. All 69 test articles are scored.
     test_contexts: null
     attribution_contexts: null
     generation_contexts: null
@@ -270,7 +270,7 @@ focus:
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
-    contexts: {sample: 6, cpu: 40, paper: null}  # Each is generated for at every strength, by two methods.
+    contexts: {sample: 6, cpu: 24, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 
