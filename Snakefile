@@ -26,6 +26,7 @@ FIGURES = []
 wildcard_constraints:
     dataset=r"\w+",
     word_type=r"\w+",
+    split="train|dev|test",
     paper=r"\w+",
 
 
@@ -37,6 +38,7 @@ include: "workflow/rules/rcmd.smk"
 include: "workflow/rules/rcmd_evidence.smk"
 include: "workflow/rules/focus.smk"
 include: "workflow/rules/focus_evidence.smk"
+include: "workflow/rules/aoa_data.smk"
 include: "workflow/rules/aoa.smk"
 include: "workflow/rules/chart_parser.smk"
 include: "workflow/rules/report.smk"

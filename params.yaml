@@ -275,33 +275,41 @@ focus:
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 
 aoa:
-  # sample_stories, or cbt_rebuilt: 29 Gutenberg books to train on, and CBT's ten held-out books.
-  books: {sample: sample_stories, cpu: cbt_rebuilt, paper: cbt_rebuilt}
-  # What is blanked: common_nouns, named_entities, or both. Each gets a reader of its own.
-  word_types: [common_nouns]
+  # Questions are built from the books of sample_stories or cbt_rebuilt. cbt and cnn are the published questions.
+  datasets: {sample: [sample_stories], cpu: [cbt_rebuilt], paper: [cbt, cnn]}
+  # What is blanked: common_nouns, named_entities, or both. cnn has only entities.
+  word_types: {sample: [common_nouns], cpu: [common_nouns, named_entities], paper: [common_nouns, named_entities]}
+  split: test  # The tables score this and dev. Use dev while you choose settings.
   questions:
     context_sentences: 20  # CBT's. Training time grows with it.
     candidates: 10  # CBT's, the answer included. More make the task harder.
-  train_size: null  # A seeded subset of the questions that the books allow.
-  dev_size: 2000  # CBT's size. These choose the checkpoint and tune MIRA.
-  test_size: 2500  # CBT's size.
+  # In the training books, this many sentences in a row share one context, and give a question for every word that
+  # can be blanked. More is faster. null is CBT's recipe, which dev and test always follow.
+  shared_context: {sample: 1, cpu: 4, paper: null}
+  joint_training: {sample: true, cpu: true, paper: false}  # One reader for all word types, or one for each.
+  train_size: null  # A seeded subset of each type's questions.
+  dev_size: {sample: null, cpu: 2000, paper: null}  # CBT's size. These choose the checkpoint and tune MIRA.
+  test_size: {sample: null, cpu: 2500, paper: null}  # CBT's size.
+  extra_seeds: {sample: [101], cpu: [101], paper: [101, 102, 103]}  # The ensemble's other readers, apart from `seed`'s.
   model:
     embedding_size: {sample: 32, cpu: 128, paper: 384}  # On a CPU, more questions beat a larger reader.
     hidden_size: {sample: 32, cpu: 96, paper: 256}  # Of each GRU direction. It decides the training time.
     dropout: 0.1  # On the embeddings, as in the paper.
     embedding_l2: {sample: 0.0, cpu: 0.0, paper: 1.0e-4}  # It guards against overfitting over many epochs.
     min_count: {sample: 2, cpu: 3, paper: 2}  # Rarer words are unknown. Above 1, the reader learns to use them.
-    unknown_slots: 100  # More than any one question's distinct unknown words.
+    unknown_slots: 100  # Half are for words with a capital. A question with more such words than that reuses them.
+    hidden_names: {sample: 0.5, cpu: 0.5, paper: 0.0}  # The share of names that a training batch reads as unknown.
+    query_weights: attention  # Or average, which leaves β out. One more reader is always trained that way.
   training:
-    epochs: {sample: 6, cpu: 1, paper: 5}
-    batch_size: 32
-    learning_rate: {sample: 5.0e-3, cpu: 3.0e-3, paper: 1.0e-3}
+    epochs: {sample: 4, cpu: 2, paper: 5}
+    batch_size: {sample: 16, cpu: 16, paper: 32}  # Documents, each with all its questions.
+    learning_rate: {sample: 5.0e-3, cpu: 5.0e-3, paper: 1.0e-3}
     schedule: {sample: linear, cpu: linear, paper: constant}
     warmup: 0.0
     weight_decay: 0.0
     max_gradient_norm: 5.0
-    evaluations: {sample: 6, cpu: 4, paper: 10}
-    mixed_precision: false
+    evaluations: {sample: 4, cpu: 4, paper: 10}
+    mixed_precision: {sample: false, cpu: true, paper: false}
   language_models:
     order: {sample: 5, cpu: 8, paper: 8}  # The paper's is 8. A plain install of kenlm reads up to 6.
     estimator: auto  # lmplz, builtin, or auto, which says so when lmplz is missing. Both give the same model.
@@ -312,6 +320,12 @@ aoa:
   mira:
     epochs: 30  # Passes over the dev lists. The best one's averaged weights are kept.
     max_step: 0.01  # MIRA's C. Lower is steadier, and needs more epochs.
+  # One more feature, which the paper's own systems do not use.
+  pretrained:
+    backbone: {sample: distilbert/distilbert-base-uncased, cpu: FacebookAI/roberta-base, paper: FacebookAI/roberta-large}
+    max_tokens: {sample: 48, cpu: 256, paper: 512}  # The query, and as much of the document's end as fits.
+    mixed_precision: {sample: false, cpu: true, paper: false}  # As in training, but this one changes test scores.
+  timed_documents: {sample: 10, cpu: 200, paper: 200}  # Whose local models are compared with lmplz's.
 
 # Only for the optional chart_parser target. These values made the weights that ship.
 chart_parser:

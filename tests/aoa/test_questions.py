@@ -1,8 +1,9 @@
 import random
 
 from pellucid.aoa.baselines import most_frequent_candidate
-from pellucid.aoa.questions import TaggedBook, build_questions
+from pellucid.aoa.questions import build_questions
 from pellucid.aoa.settings import QuestionSettings
+from pellucid.corpora.books import TaggedBook
 from pellucid.corpora.cloze import Question
 
 LINES = [
@@ -30,6 +31,26 @@ def test_common_nouns_fall_back_on_any_word_and_names_on_common_nouns():
     assert sorted(build("common_nouns", 8)[0].candidates) == ["Ana", "Bo", "a", "and", "doors", "faced", "found", "key"]
     assert sorted(build("named_entities", 2)[0].candidates) == ["Ana", "Bo"]
     assert sorted(build("named_entities", 4)[0].candidates) == ["Ana", "Bo", "doors", "key"]
+
+
+def test_sentences_that_share_a_context_give_every_blank_and_are_not_in_it():
+    lines = [["key", "door"], ["door", "hat", "key"], ["hat", "key"], ["hat", "door"]]
+    book = TaggedBook("test", lines, [["NN"] * len(line) for line in lines])
+    settings = QuestionSettings(context_sentences=1, candidates=2)
+    questions = build_questions(book, "common_nouns", settings, random.Random(0), shared_context=2)
+    assert [(*own.context, " ".join(own.query)) for own in questions] == [
+        (lines[0], "XXXXX hat key"),
+        (lines[0], "door hat XXXXX"),
+        (lines[0], "hat XXXXX"),
+        (lines[2], "XXXXX door"),
+    ]
+
+
+def test_the_answers_capitals_do_not_give_it_away():
+    book = TaggedBook("test", [["key", "door"], ["KEY"]], [["NN", "NN"], ["NN"]])
+    settings = QuestionSettings(context_sentences=1, candidates=2)
+    (question,) = build_questions(book, "common_nouns", settings, random.Random(0))
+    assert (question.answer, sorted(question.candidates)) == ("key", ["door", "key"])
 
 
 def test_a_context_with_too_few_words_gives_no_question():

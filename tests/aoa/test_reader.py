@@ -1,120 +1,76 @@
 import math
-import random
 
+import numpy as np
 import pytest
+import torch
 
-import pellucid
-from pellucid.aoa.api import AoAConfig
 from pellucid.aoa.evaluate import reader_accuracy
-from pellucid.aoa.features import LanguageModels
-from pellucid.aoa.nbest import FEATURES, NBest
-from pellucid.aoa.reader import Reader
-from pellucid.aoa.reranking import rerank, tune_weights
-from pellucid.aoa.settings import LanguageModelSettings, MiraSettings, ReaderSettings, WordClassSettings
+from pellucid.aoa.nbest import MIN_PROBABILITY
+from pellucid.aoa.reader import Reader, passages
+from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.train import train_reader
 from pellucid.aoa.vocabulary import Vocabulary
 from pellucid.corpora.cloze import Question
-from pellucid.errors import InputError
 from pellucid.training.settings import TrainingSettings
 
-COLOURS, THINGS = ["red", "blue", "green"], ["cup", "hat", "box", "pen", "jar"]
-SETTINGS = ReaderSettings(embedding_size=16, hidden_size=16, embedding_l2=0)
-DOCUMENT = "The red cup. The blue hat. The green box. The blue Hat. The zebra."
+SMALL = {"embedding_size": 4, "hidden_size": 4}
+ONE_STEP = {"training": TrainingSettings(epochs=1, batch_size=8, learning_rate=0.1), "seed": 0}
 
 
-def questions(count, seed):
-    """Which thing has this colour? Only the document says."""
-    generator = random.Random(seed)
-    for _ in range(count):
-        pairs = list(zip(generator.sample(COLOURS, 3), generator.sample(THINGS, 3), strict=True))
-        colour, answer = generator.choice(pairs)
-        context = [["The", *pair, "."] for pair in pairs]
-        yield Question(context, ["The", colour, "XXXXX", "."], answer, [thing for _, thing in pairs])
+def test_the_reader_learns_to_look_answers_up(reader, colour_questions):
+    assert reader_accuracy(reader, colour_questions(100, 2)) > 95
 
 
-@pytest.fixture(scope="module")
-def reader():
-    training = TrainingSettings(epochs=20, batch_size=16, learning_rate=0.03, evaluations=2)
-    return train_reader(list(questions(200, 0)), list(questions(30, 1)), settings=SETTINGS, training=training, seed=0)[
-        0
-    ]
-
-
-@pytest.fixture(scope="module")
-def system(reader, tmp_path_factory):
-    text = [sentence for question in questions(50, 0) for sentence in question.context]
-    folder = tmp_path_factory.mktemp("ngrams") / "models"
-    models, _ = LanguageModels.estimate(text, folder, LanguageModelSettings(order=3), WordClassSettings(classes=4))
-    weights = {"reader": 0.4, "global": 0.1, "local": 0.3, "word_class": 0.2}
-    return pellucid.AoAReader(reader, models, AoAConfig(trained_on="colours", n_best=3, weights=weights))
-
-
-def test_the_reader_learns_to_look_answers_up(reader):
-    assert reader_accuracy(reader, list(questions(100, 2))) > 95
-
-
-def test_an_answer_is_the_same_alone_and_in_a_padded_batch(reader):
-    short, other = questions(2, 3)
+def test_an_answer_is_the_same_alone_and_in_a_padded_batch(reader, colour_questions):
+    short, other = colour_questions(2, 3)
     long = Question([*other.context] * 4, [*other.query] + ["."] * 5, other.answer, other.candidates)
     alone, batched = reader.read([short])[0], reader.read([long, short])[1]
-    assert batched.log_probabilities == pytest.approx(alone.log_probabilities, abs=1e-4)
+    assert batched.log_probabilities() == pytest.approx(alone.log_probabilities(), abs=1e-4)
+
+
+def test_questions_that_share_a_document_get_what_each_would_alone(reader, colour_questions):
+    first, other = colour_questions(2, 3)
+    second = Question([list(sentence) for sentence in first.context], ["red", "XXXXX"], "cup", ["cup"])
+    assert passages([first, other, second]) == [[first, second], [other]]
+    (together,), apart = reader.attend([[first, second]]), reader.attend([[first], [second]])
+    torch.testing.assert_close([together[0], together[1, :2]], [own[0] for own in apart])
+
+
+def test_unknown_and_hidden_words_have_slots_of_their_own_in_document_and_query():
+    texts = [["x", "a", "Y", "z", "X"], ["y", "A"]]
+    assert Vocabulary(["a"], 8).encode(texts) == [[1, 0, 2, 3, 1], [2, 0]]
+    assert Vocabulary(["a"], 8).encode(texts, hidden={"a"}) == [[1, 3, 2, 5, 1], [2, 3]]
 
 
 def test_unknown_words_are_kept_apart_even_when_they_share_an_embedding():
-    assert Vocabulary(["a"], 5).encode(["x", "a", "y", "x"]) == [1, 0, 2, 1]
-    reader = Reader(Vocabulary(["xxxxx"], 1), SETTINGS)
-    (reading,) = reader.read([Question([["x", "y", "x"]], ["XXXXX"], "x", ["x", "y", "absent"])])
+    reader = Reader(Vocabulary(["xxxxx"], 1), ReaderSettings(**SMALL))
+    (reading,) = reader.read([Question([["x", "<unk>", "X"]], ["XXXXX"], "x", ["x", "<unk>", "absent"])])
     first, second, third = reading.attention
-    probabilities = {word: math.exp(value) for word, value in reading.log_probabilities.items()}
-    assert probabilities == pytest.approx({"x": first + third, "y": second, "absent": 0}, abs=1e-6)
+    assert np.exp(reading.log_probabilities()) == pytest.approx([first + third, second, 0], abs=1e-6)
 
 
-def test_an_answer_shows_its_mentions_and_features(system):
-    result = system.answer(DOCUMENT, "The blue XXXXX.")
-    best = result.candidates[0]
-    assert (result.answer, len(result.candidates)) == ("hat", 3)
-    assert sorted(DOCUMENT[span.start : span.end] for span in result.mentions) == ["Hat", "hat"]
-    assert sum(span.score for span in result.mentions) == pytest.approx(math.exp(best.features["reader"]), abs=1e-5)
-    assert best.score == pytest.approx(sum(system.config.weights[name] * best.features[name] for name in FEATURES))
-    assert best.features["local"] > max(other.features["local"] for other in result.candidates[1:])
-    assert [span.text for span in result.unknown] == ["zebra"]
-    assert result._repr_html_().count("<mark") == 2
+@pytest.mark.parametrize("context", [[], [[]]])
+def test_an_empty_document_harms_neither_itself_nor_its_batch(reader, colour_questions, context):
+    (usual,), empty = colour_questions(1, 3), Question(context, ["XXXXX"], "cup", ["cup"])
+    for batch in ([empty], [empty, usual]):
+        assert reader.read(batch)[0].log_probabilities() == [math.log(MIN_PROBABILITY)]
+    assert reader.read([empty, usual])[1].votes == pytest.approx(reader.read([usual])[0].votes, abs=1e-5)
 
 
-def test_a_saved_system_gives_the_same_answer_from_another_folder(system, tmp_path):
-    system.save(tmp_path / "a")
-    loaded = pellucid.AoAReader.load((tmp_path / "a").rename(tmp_path / "b"))
-    arguments = (DOCUMENT, "The red XXXXX.", ["box", "cup"])
-    assert loaded.answer(*arguments) == system.answer(*arguments)
+def test_training_says_what_it_leaves_out(colour_questions, caplog):
+    usual = colour_questions(3, 0)
+    unanswerable = [Question([], ["XXXXX"], "cup", ["cup"]), Question(usual[0].context, ["XXXXX"], "owl", ["owl"])]
+    trained, _ = train_reader(usual + unanswerable, usual, settings=ReaderSettings(**SMALL), **ONE_STEP)
+    assert "2 of 5 training questions are left out" in caplog.text
+    assert trained.model.embedding.weight.isfinite().all()
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (("", "A XXXXX."), "document is empty"),
-        (("A cup.", "No blank."), "XXXXX once, not 0"),
-        (("...", "A XXXXX."), "at least one candidate"),
-        (("A cup.", "A XXXXX.", ["red cup"]), "'red cup' has 2"),
-    ],
-)
-def test_bad_input_is_named(system, arguments, message):
-    with pytest.raises(InputError, match=message):
-        system.answer(*arguments)
-
-
-def test_tuning_finds_the_feature_that_knows_the_answer_and_uses_no_other():
-    generator = random.Random(0)
-    lists = []
-    for _ in range(100):
-        words = ["a", "b", "c"][: generator.choice([2, 3])]
-        answer = generator.choice(words)
-        features = [(-rank, generator.random(), -30.0 + (word == answer), 0.0) for rank, word in enumerate(words)]
-        lists.append(NBest(words, features, answer))
-
-    def accuracy(features):
-        weights = tune_weights(lists, features, MiraSettings(), seed=0)
-        assert tuple(weights) == features
-        return sum(next(iter(rerank(n_best, weights))) == n_best.answer for n_best in lists)
-
-    assert accuracy(FEATURES[:2]) < 65
-    assert accuracy(FEATURES) == 100
+@pytest.mark.parametrize(("share", "learnt"), [(0, {"ana", "key"}), (0.9, {"key"})])
+def test_a_hidden_name_learns_no_embedding(share, learnt):
+    context = [["Ana", "lost", "the", "key"], ["Key", "and", "key", "went"]]
+    questions = [Question(context, ["XXXXX", "went"], answer, [answer]) for answer in ("Ana", "Key")]
+    settings = ReaderSettings(**SMALL, embedding_l2=0, dropout=0, hidden_names=share)
+    training = TrainingSettings(epochs=1, batch_size=8, learning_rate=1, weight_decay=0)
+    trained, _ = train_reader(questions, questions, settings=settings, training=training, seed=0)
+    moved = dict(zip(trained.vocabulary.words, trained.model.embedding.weight.abs().amax(1) > 0.05, strict=False))
+    assert {word for word in ("ana", "key") if moved[word]} == learnt

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pellucid.text.sentences import split_sentences
-from pellucid.text.words import plain_form, split_words, treebank_form
+from pellucid.text.words import plain_form, plain_text, split_words, treebank_form
 
 
 @pytest.mark.parametrize(
@@ -52,3 +52,8 @@ def test_treebank_forms_tell_opening_quotes_from_closing_ones():
 
 def test_plain_form_undoes_treebank_escapes():
     assert list(map(plain_form, ["-LRB-", "``", r"and\/or", "’s"])) == ["(", '"', "and/or", "'s"]
+
+
+def test_treebank_tokens_go_back_to_running_text():
+    text = "She said, \"It isn't Bo's (yet)!\" Then--"
+    assert plain_text(treebank_form(word, text) for word in split_words(text)) == text.replace("--", " --")

@@ -113,7 +113,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
         "selfexplain.ablated": [],
         "selfexplain.audited": ["sample_reviews"],
         "focus.datasets": ["sample_dialogues"],
-        "aoa.books": "sample_stories",
+        "aoa.datasets": ["sample_stories"],
         "rcmd.triplets": "sample_triplets",
         "rcmd.datasets": ["stsb"],
         "rcmd.alignment_datasets": ["sample_alignments"],

@@ -4,7 +4,11 @@ import re
 
 import pytest
 
+from pellucid import AoAReader
+from pellucid.files import read_json
 from pellucid.pipeline.plan import PAPERS
+from pellucid.pipeline.records import JobRecord
+from pellucid.pipeline.steps.aoa.systems import Tuned
 from pellucid.pipeline.tables import read_scores
 
 
@@ -68,3 +72,18 @@ def test_even_the_sample_is_enough_to_learn_from(reports, paper, metric, lower, 
     tested = [score for score in read_scores(reports / f"{paper}.csv") if not score.dataset.endswith("_dev")]
     scores = {score.system: score for score in tested if score.metric == metric}
     assert scores[lower].high < scores[higher].value
+
+
+def test_the_readers_differ_as_their_names_say_and_the_saved_model_is_the_ensemble(root):
+    folder, trained = root / "results/sample/aoa", {}
+    for path in folder.glob("jobs/*/*/*/train.json"):
+        settings = read_json(path, JobRecord).settings
+        trained[path.parent.name] = (settings["seed"], settings["aoa.model"]["query_weights"])
+    assert trained == {
+        "reader": (13, "attention"),
+        "reader_1": (101, "attention"),
+        "reader_without_beta": (13, "average"),
+    }
+    saved = AoAReader.load(folder / "sample_stories/common_nouns/model").config
+    tuned = read_json(folder / "sample_stories/common_nouns/weights.json", Tuned).weights
+    assert (saved.readers, saved.weights) == (2, tuned["ensemble_reranked"])

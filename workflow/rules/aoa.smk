@@ -1,176 +1,170 @@
-"""Attention-over-Attention: questions → reader → N-best → three n-gram models → MIRA → accuracy."""
+"""Attention-over-Attention: readers → each model's scores of the candidates → MIRA on the N best → accuracy."""
 
-AOA = f"{plan.results}/aoa"
+from pellucid.aoa.nbest import PRETRAINED
+from pellucid.pipeline.datasets import ANONYMISED
+from pellucid.pipeline.steps.aoa.systems import AVERAGED, NGRAM_SCORES, members
 
-
-rule aoa_books:
-    """Read and tokenise the books."""
-    input:
-        files=raw(plan.params.aoa.books),
-    output:
-        tokenised=splits(f"{AOA}/books"),
-        record=f"{AOA}/jobs/books.json",
-    log:
-        f"{plan.logs}/aoa/books.log",
-    params:
-        **plan.step("aoa.books", "aoa.books", reads=[plan.params.aoa.books]),
-    priority: 1
-    shell:
-        STEP
+READER_SEEDS = list(dict.fromkeys([plan.params.seed, *AO.extra_seeds]))
+MEMBERS = dict(zip(members(len(READER_SEEDS)), READER_SEEDS))
+READERS = [*MEMBERS, AVERAGED]
+TRAINED_READER = f"{CLOZE}/readers/{{taught}}/{{reader}}/pellucid.json"
+ALL_TYPES = "all_types"
+SCORES = f"{TYPED}/scores/{{source}}/{{split}}.jsonl"
+SCORES_RECORD = f"{AOA}/jobs/{{dataset}}/{{word_type}}/{{source}}/{{split}}_scores.json"
+SCORES_LOG = f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/{{source}}/{{split}}_scores.log"
+CLOZE_TASKS = [{"dataset": dataset, "word_type": own} for dataset in AO.datasets for own in AO.types_of(dataset)]
+CLOZE_SPLITS = list(dict.fromkeys([AO.split, "dev"]))
 
 
-rule aoa_tag:
-    """Tag the books' words. The second-longest chain starts early."""
-    input:
-        tokenised=splits(f"{AOA}/books"),
-    output:
-        tagged=splits(f"{AOA}/tagged"),
-        record=f"{AOA}/jobs/tag.json",
-    log:
-        f"{plan.logs}/aoa/tag.log",
-    params:
-        **plan.step("aoa.tag", "parser"),
-    threads: plan.threads
-    priority: 1
-    shell:
-        STEP
+def taught_for(word_type):
+    return ALL_TYPES if AO.joint_training else word_type
 
 
-rule aoa_questions:
-    """Build the questions of one word type."""
-    input:
-        tagged=splits(f"{AOA}/tagged"),
-    output:
-        built=splits(f"{AOA}/{{word_type}}/questions", "txt"),
-        record=f"{AOA}/jobs/{{word_type}}/questions.json",
-    log:
-        f"{plan.logs}/aoa/{{word_type}}/questions.log",
-    params:
-        **plan.step(
-            "aoa.questions",
-            "aoa.questions",
-            "aoa.train_size",
-            "aoa.dev_size",
-            "aoa.test_size",
-            "data_seed",
-        ),
-    priority: 1
-    shell:
-        STEP
+def taught_questions(wildcards, split):
+    types = AO.types_of(wildcards.dataset) if wildcards.taught == ALL_TYPES else wildcards.taught
+    return expand(QUESTIONS, dataset=wildcards.dataset, word_type=types, split=split)
 
 
-rule aoa_language_models:
-    """Cluster words into classes, and estimate the global and word-class models."""
-    input:
-        train=f"{AOA}/books/train.jsonl",
-    output:
-        ngrams=f"{AOA}/language_models/pellucid.json",
-        record=f"{AOA}/jobs/language_models.json",
-    log:
-        f"{plan.logs}/aoa/language_models.log",
-    params:
-        **plan.step("aoa.language_models", "aoa.language_models", "aoa.word_classes"),
-    shell:
-        STEP
+def of_reader(wildcards):
+    if wildcards.reader == AVERAGED:
+        return {"aoa.model": AO.model.model_dump(mode="json") | {"query_weights": "average"}}
+    return {"seed": MEMBERS[wildcards.reader]}
 
 
-rule aoa_baselines:
-    """Score the most frequent candidate, and the global model alone."""
-    input:
-        test=f"{AOA}/{{word_type}}/questions/test.txt",
-        ngrams=f"{AOA}/language_models/pellucid.json",
-    output:
-        record=f"{AOA}/jobs/{{word_type}}/baselines.json",
-    log:
-        f"{plan.logs}/aoa/{{word_type}}/baselines.log",
-    params:
-        **plan.step("aoa.baselines", "aoa.books", "resamples", "data_seed"),
-    shell:
-        STEP
+def trained_readers(wildcards, readers):
+    return expand(TRAINED_READER, dataset=wildcards.dataset, taught=taught_for(wildcards.word_type), reader=readers)
+
+
+def sources_for(dataset):
+    return [*READERS, NGRAM_SCORES, *([] if dataset in ANONYMISED else [PRETRAINED])]
+
+
+def all_scores(w, split):
+    return expand(SCORES, dataset=w.dataset, word_type=w.word_type, source=sources_for(w.dataset), split=split)
 
 
 rule aoa_train:
-    """Train the reader."""
+    """Train one of the ensemble's readers, or the one without β."""
     input:
-        train=f"{AOA}/{{word_type}}/questions/train.txt",
-        dev=f"{AOA}/{{word_type}}/questions/dev.txt",
+        train=lambda wildcards: taught_questions(wildcards, "train"),
+        dev=lambda wildcards: taught_questions(wildcards, "dev"),
     output:
-        reader=f"{AOA}/{{word_type}}/reader/pellucid.json",
-        record=f"{AOA}/jobs/{{word_type}}/train.json",
+        trained=TRAINED_READER,
+        record=f"{AOA}/jobs/{{dataset}}/{{taught}}/{{reader}}/train.json",
     log:
-        f"{plan.logs}/aoa/{{word_type}}/train.log",
+        f"{plan.logs}/aoa/{{dataset}}/{{taught}}/{{reader}}/train.log",
+    wildcard_constraints:
+        taught=r"\w+",
+        reader="|".join(READERS),
     params:
-        **plan.step("aoa.train", "aoa.model", "aoa.training", "seed"),
+        **plan.step("aoa.train", "aoa.model", "aoa.training", "seed", varied=of_reader),
     threads: plan.threads
     priority: 1
     shell:
         STEP
 
 
-rule aoa_n_best:
-    """List the reader's best candidates, each scored by the global, local and word-class models."""
+rule aoa_read:
+    """Score every candidate with one reader."""
     input:
-        reader=f"{AOA}/{{word_type}}/reader/pellucid.json",
-        ngrams=f"{AOA}/language_models/pellucid.json",
-        dev=f"{AOA}/{{word_type}}/questions/dev.txt",
-        test=f"{AOA}/{{word_type}}/questions/test.txt",
+        trained=lambda wildcards: trained_readers(wildcards, wildcards.source)[0],
+        questions=QUESTIONS,
     output:
-        dev_lists=f"{AOA}/{{word_type}}/n_best/dev.jsonl",
-        test_lists=f"{AOA}/{{word_type}}/n_best/test.jsonl",
-        record=f"{AOA}/jobs/{{word_type}}/n_best.json",
+        scores=SCORES,
+        record=SCORES_RECORD,
     log:
-        f"{plan.logs}/aoa/{{word_type}}/n_best.log",
+        SCORES_LOG,
+    wildcard_constraints:
+        source="|".join(READERS),
     params:
-        **plan.step("aoa.n_best", "aoa.n_best"),
+        **plan.step("aoa.read"),
+    threads: plan.threads
+    shell:
+        STEP
+
+
+rule aoa_ngram_scores:
+    """Score every candidate with the global, local and word-class models."""
+    input:
+        ngrams=NGRAMS,
+        questions=QUESTIONS,
+    output:
+        scores=SCORES,
+        record=SCORES_RECORD,
+    log:
+        SCORES_LOG,
+    wildcard_constraints:
+        source=NGRAM_SCORES,
+    params:
+        **plan.step("aoa.ngram_scores"),
+    shell:
+        STEP
+
+
+rule aoa_pretrained_scores:
+    """Score every candidate with a masked language model."""
+    input:
+        questions=QUESTIONS,
+    output:
+        scores=SCORES,
+        record=SCORES_RECORD,
+    log:
+        SCORES_LOG,
+    wildcard_constraints:
+        source=PRETRAINED,
+    params:
+        **plan.step("aoa.pretrained_scores", "aoa.pretrained"),
     threads: plan.threads
     shell:
         STEP
 
 
 rule aoa_tune:
-    """Tune the features' weights on dev, by MIRA."""
+    """Tune the features' weights on dev."""
     input:
-        dev_lists=f"{AOA}/{{word_type}}/n_best/dev.jsonl",
+        dev=f"{TYPED}/questions/dev.txt",
+        scores=lambda wildcards: all_scores(wildcards, "dev"),
     output:
-        weights=f"{AOA}/{{word_type}}/weights.json",
-        record=f"{AOA}/jobs/{{word_type}}/tune.json",
+        tuned=f"{TYPED}/weights.json",
+        record=f"{AOA}/jobs/{{dataset}}/{{word_type}}/tune.json",
     log:
-        f"{plan.logs}/aoa/{{word_type}}/tune.log",
+        f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/tune.log",
     params:
-        **plan.step("aoa.tune", "aoa.mira", "seed"),
+        **plan.step("aoa.tune", "aoa.n_best", "aoa.mira", "seed"),
     shell:
         STEP
 
 
 rule aoa_evaluate:
-    """Re-rank the test lists."""
+    """Mark every system's answers."""
     input:
-        test_lists=f"{AOA}/{{word_type}}/n_best/test.jsonl",
-        weights=f"{AOA}/{{word_type}}/weights.json",
+        questions=QUESTIONS,
+        scores=lambda wildcards: all_scores(wildcards, wildcards.split),
+        tuned=rules.aoa_tune.output.tuned,
     output:
-        predictions=f"{AOA}/{{word_type}}/answers.json",
-        record=f"{AOA}/jobs/{{word_type}}/evaluate.json",
+        marks=f"{TYPED}/marks/{{split}}.json",
+        record=f"{AOA}/jobs/{{dataset}}/{{word_type}}/evaluate_{{split}}.json",
     log:
-        f"{plan.logs}/aoa/{{word_type}}/evaluate.log",
+        f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/evaluate_{{split}}.log",
     params:
-        **plan.step("aoa.evaluate", "aoa.books", "resamples", "data_seed"),
+        **plan.step("aoa.evaluate", "aoa.n_best", "resamples", "data_seed"),
     shell:
         STEP
 
 
 rule aoa_assemble:
-    """Save the whole system as one model."""
+    """Save the ensemble and its re-ranker as one model."""
     input:
-        reader=f"{AOA}/{{word_type}}/reader/pellucid.json",
-        ngrams=f"{AOA}/language_models/pellucid.json",
-        weights=f"{AOA}/{{word_type}}/weights.json",
+        readers=lambda wildcards: trained_readers(wildcards, list(MEMBERS)),
+        ngrams=NGRAMS,
+        tuned=rules.aoa_tune.output.tuned,
     output:
-        system=f"{AOA}/{{word_type}}/model/pellucid.json",
-        record=f"{AOA}/jobs/{{word_type}}/assemble.json",
+        system=f"{TYPED}/model/pellucid.json",
+        record=f"{AOA}/jobs/{{dataset}}/{{word_type}}/assemble.json",
     log:
-        f"{plan.logs}/aoa/{{word_type}}/assemble.log",
+        f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/assemble.log",
     params:
-        **plan.step("aoa.assemble", "aoa.books", "aoa.n_best"),
+        **plan.step("aoa.assemble", "aoa.n_best", "aoa.pretrained"),
     shell:
         STEP
 
@@ -178,7 +172,7 @@ rule aoa_assemble:
 rule aoa_examples:
     """Answer a few questions on the sample's test story, for the report."""
     input:
-        system=f"{AOA}/{plan.params.aoa.word_types[0]}/model/pellucid.json",
+        system=rules.aoa_assemble.output.system.format(**CLOZE_TASKS[0]),
         files=raw("sample_stories"),
     output:
         examples=f"{plan.reports}/aoa.examples.jsonl",
@@ -192,21 +186,23 @@ rule aoa_examples:
             "parser",
             "data_seed",
             reads=["sample_stories"],
-            word_type=plan.params.aoa.word_types[0],
+            word_type=CLOZE_TASKS[0]["word_type"],
         ),
     threads: plan.threads
     shell:
         STEP
 
 
-JOBS["aoa"] = [
-    *expand(f"{AOA}/jobs/{{step}}.json", step=["books", "tag", "language_models"]),
-    *expand(
-        f"{AOA}/jobs/{{word_type}}/{{step}}.json",
-        word_type=plan.params.aoa.word_types,
-        step=["questions", "baselines", "train", "n_best", "tune", "evaluate", "assemble"],
-    ),
-]
+def cloze_jobs(dataset, word_type):
+    scored = expand("{source}/{split}_scores", source=sources_for(dataset), split=CLOZE_SPLITS)
+    steps = [*scored, *(f"evaluate_{split}" for split in CLOZE_SPLITS), "tune", "assemble"]
+    return [
+        *(f"{AOA}/jobs/{dataset}/{taught_for(word_type)}/{reader}/train.json" for reader in READERS),
+        *(f"{AOA}/jobs/{dataset}/{word_type}/{step}.json" for step in steps),
+    ]
+
+
+JOBS["aoa"] += dict.fromkeys(job for task in CLOZE_TASKS for job in cloze_jobs(**task))
 
 
 rule aoa:
@@ -214,5 +210,5 @@ rule aoa:
     input:
         rules.corpora.input,
         finished("aoa"),
-        expand(rules.aoa_assemble.output.system, word_type=plan.params.aoa.word_types),
+        [rules.aoa_assemble.output.system.format(**task) for task in CLOZE_TASKS],
         rules.aoa_examples.output,

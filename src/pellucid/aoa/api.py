@@ -1,97 +1,156 @@
 """The whole system: a document and a query with a blank in, an answer and its evidence out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from pellucid.aoa.features import LanguageModels
-from pellucid.aoa.nbest import FEATURES
-from pellucid.aoa.reader import Reader
-from pellucid.aoa.reranking import rerank
+from pellucid.aoa.nbest import PRETRAINED, NBest
+from pellucid.aoa.pretrained import PretrainedModel
+from pellucid.aoa.reader import Reader, Reading
+from pellucid.aoa.reranking import Weights, rerank, shares
 from pellucid.aoa.results import Answer, Candidate
+from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import BLANK, Question
 from pellucid.errors import InputError
 from pellucid.text.sentences import split_sentences
+from pellucid.text.spans import ScoredSpan
 from pellucid.text.subwords import require_text
-from pellucid.text.words import is_punctuation, split_words, treebank_form
+from pellucid.text.words import is_punctuation, plain_form, split_words, treebank_form
 from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Count, Settings
 
 KIND = "aoa"
+PRETRAINED_BEST = 10
+"""When no candidates are given, the pretrained feature re-ranks this many of the document's words."""
+
+
+class PretrainedConfig(Settings):
+    settings: PretrainedSettings
+    weights: Weights
+    """Of all the features, tuned with this one among them."""
 
 
 class AoAConfig(Settings):
     trained_on: str
+    readers: Count = 1
     n_best: Count
-    weights: dict[str, float]
+    weights: Weights
+    pretrained: PretrainedConfig | None = None
 
 
 class AoAReader:
-    """Fills a blank with a word of the document, and shows the mentions and features that chose it.
+    """Fills a blank with a word of the document, and shows the mentions, query words and features that chose it.
+
+    Several readers are an ensemble, and their probabilities are averaged.
 
     Example:
-        reader = AoAReader.load("results/cpu/aoa/common_nouns/model")
+        reader = AoAReader.load("results/cpu/aoa/cbt_rebuilt/common_nouns/model")
         reader.answer(story, "She opened the XXXXX.", candidates=["door", "river"]).mentions
     """
 
-    def __init__(self, reader: Reader, language_models: LanguageModels, config: AoAConfig) -> None:
-        self.reader, self.language_models, self.config = reader, language_models, config
+    def __init__(self, readers: Sequence[Reader], language_models: LanguageModels, config: AoAConfig) -> None:
+        self.readers, self.language_models = readers, language_models
+        self.config = config.model_copy(update={"readers": len(readers)})
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
         folder = Path(folder)
         config = open_saved(folder, KIND, AoAConfig)
-        return cls(Reader.load(folder / "reader"), LanguageModels(folder / "language_models"), config)
+        readers = [Reader.load(folder / f"reader_{number}") for number in range(config.readers)]
+        return cls(readers, LanguageModels(folder / "language_models"), config)
 
     def save(self, folder: str | Path) -> None:
         with saving(Path(folder), KIND, self.config) as staged:
-            self.reader.save(staged / "reader")
+            for number, reader in enumerate(self.readers):
+                reader.save(staged / f"reader_{number}")
             self.language_models.save(staged / "language_models")
 
-    def answer(self, document: str, query: str, candidates: Sequence[str] | None = None) -> Answer:
-        """Fill the XXXXX of `query` with one of `candidates`, or by default with any word of the document."""
+    def answer(
+        self, document: str, query: str, candidates: Sequence[str] | None = None, *, pretrained: bool = False
+    ) -> Answer:
+        """Fill the XXXXX of `query` with one of `candidates`, or by default with any word of the document.
+
+        `pretrained` adds a masked language model's score to the paper's features, and downloads it on first use.
+        """
         require_text(document, "document")
         require_text(query, "query")
-        query_words = [treebank_form(word, query) for word in split_words(query)]
-        if query_words.count(BLANK) != 1:
-            raise InputError(f"The query must have the word {BLANK} once, not {query_words.count(BLANK)} times.")
+        asked = split_words(query)
+        if (blanks := sum(word.text == BLANK for word in asked)) != 1:
+            raise InputError(f"The query must have the word {BLANK} once, not {blanks} times.")
         sentences = [split_words(document, span.start, span.end) for span in split_sentences(document)]
-        context = [[treebank_form(word, document) for word in sentence] for sentence in sentences]
         spans = [word for sentence in sentences for word in sentence]
-        if candidates is None:
-            candidates = [word.text for word in spans if not is_punctuation(word.text)]
-        question = Question(context, query_words, "", _distinct_words(candidates))
+        context = [[treebank_form(word, document) for word in sentence] for sentence in sentences]
+        question = Question(context, [treebank_form(word, query) for word in asked], "", _choices(context, candidates))
 
-        (reading,) = self.reader.read([question])
-        n_best = self.language_models.n_best(question, reading.log_probabilities, self.config.n_best)
-        features = dict(zip(n_best.candidates, n_best.features, strict=True))
-        ranked = [
-            Candidate(word, score, dict(zip(FEATURES, features[word], strict=True)))
-            for word, score in rerank(n_best, self.config.weights).items()
-        ]
-        read = list(zip(spans, question.document(), reading.attention, strict=True))
-        mentions = [span.scored(weight) for span, word, weight in read if word == ranked[0].text.lower()]
+        reading = Reading.mean([reader.read([question])[0] for reader in self.readers])
+        size = (PRETRAINED_BEST if candidates is None else None) if pretrained else self.config.n_best
+        n_best = NBest(question.candidates, {"reader": reading.log_probabilities()}).best(size)
+        ranked = self._rank(replace(question, candidates=n_best.candidates), n_best, pretrained)
+        answer = ranked[0].text
+        read = list(zip(spans, question.document(), reading.attention.tolist(), strict=True))
+        votes = reading.votes[question.candidates.index(answer)].tolist()
         return Answer(
             document=document,
             query=query,
-            answer=ranked[0].text,
+            answer=answer,
             candidates=ranked,
-            mentions=sorted(mentions, key=lambda mention: -mention.score),
-            method="aoa_reranked",
+            mentions=_best_first([span.scored(weight) for span, word, weight in read if word == answer.lower()]),
+            query_words=_best_first([span.scored(vote) for span, vote in zip(asked, votes, strict=True) if vote]),
+            method="aoa_reranked_pretrained" if pretrained else "aoa_reranked",
             model=f"AoA reader trained on {self.config.trained_on}",
-            unknown=[span for span, word, _ in read if word not in self.reader.vocabulary],
+            unknown=[span for span, word, _ in read if word not in self.readers[0].vocabulary],
             unread=[],
         )
 
+    def _rank(self, question: Question, n_best: NBest, pretrained: bool) -> list[Candidate]:
+        features, weights = n_best.features | self.language_models.features(question), self.config.weights
+        if pretrained:
+            model, weights = self._pretrained
+            (features[PRETRAINED],) = model.log_probabilities([question])
+        n_best = replace(n_best, features=features)
+        parts = shares(n_best, weights).tolist()
+        return [
+            Candidate(
+                text=n_best.candidates[n],
+                score=sum(parts[n]),
+                features={name: features[name][n] for name in weights},
+                shares=dict(zip(weights, parts[n], strict=True)),
+            )
+            for n in rerank(n_best, weights)
+        ]
 
-def _distinct_words(candidates: Sequence[str]) -> list[str]:
-    if isinstance(candidates, str) or not candidates:
+    @cached_property
+    def _pretrained(self) -> tuple[PretrainedModel, Weights]:
+        if (config := self.config.pretrained) is None:
+            raise InputError("This reader was saved with no weights for the pretrained feature.")
+        return PretrainedModel(config.settings), config.weights
+
+
+def _best_first(spans: list[ScoredSpan]) -> list[ScoredSpan]:
+    return sorted(spans, key=lambda span: -span.score)
+
+
+def _choices(context: list[list[str]], candidates: Iterable[str] | None) -> list[str]:
+    """Each once, whatever its case."""
+    own = [word for sentence in context for word in sentence if not is_punctuation(plain_form(word))]
+    if isinstance(candidates, str):
+        raise InputError("The candidates must be a list of words, and not one string.")
+    words = own if candidates is None else list(map(_one_word, candidates))
+    if not words:
         raise InputError("There must be a list of at least one candidate, or a document with a word in it.")
+    if {word.lower() for sentence in context for word in sentence}.isdisjoint(map(str.lower, words)):
+        raise InputError(f"The reader answers with a word of the document, which has none of: {', '.join(words)}.")
     distinct: dict[str, str] = {}
-    for candidate in candidates:
-        words = split_words(candidate)
-        if len(words) != 1:
-            raise InputError(f"The reader answers with one word, and the candidate {candidate!r} has {len(words)}.")
-        word = treebank_form(words[0], candidate)
+    for word in words:
         distinct.setdefault(word.lower(), word)
     return list(distinct.values())
+
+
+def _one_word(candidate: str) -> str:
+    require_text(candidate, "candidate")
+    if len(words := split_words(candidate)) != 1:
+        raise InputError(f"The reader answers with one word, and the candidate {candidate!r} has {len(words)}.")
+    return treebank_form(words[0], candidate)

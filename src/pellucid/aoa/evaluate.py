@@ -9,5 +9,7 @@ from pellucid.corpora.cloze import Question
 
 def reader_accuracy(reader: Reader, questions: Sequence[Question]) -> float:
     """The percentage of questions whose likeliest candidate is the answer."""
-    answers = [next(iter(reading.log_probabilities)) for reading in reader.read(questions)]
-    return 100 * fmean(answer == question.answer for answer, question in zip(answers, questions, strict=True))
+    return 100 * fmean(
+        question.is_answer(question.candidates[reading.votes.sum(1).argmax()])
+        for question, reading in zip(questions, reader.read(questions), strict=True)
+    )

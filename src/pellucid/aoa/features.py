@@ -2,11 +2,11 @@
 
 import math
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
-from pellucid.aoa.nbest import NBest
+from pellucid.aoa.nbest import Features
 from pellucid.aoa.ngrams.kenlm_models import KenLM, check_order, estimate
 from pellucid.aoa.ngrams.kneser_ney import KneserNey
 from pellucid.aoa.ngrams.word_classes import WordClasses, cluster_words
@@ -49,19 +49,13 @@ class LanguageModels:
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder)
 
-    def n_best(self, question: Question, log_probabilities: Mapping[str, float], size: int) -> NBest:
-        """The first `size` of the reader's ranked candidates, each scored in the filled-in query."""
+    def features(self, question: Question) -> Features:
+        """Each model's score of the query, filled in with each candidate."""
         context = ([word.lower() for word in sentence] for sentence in question.context)
-        local_model = KneserNey(context, self.settings.order)
-        candidates = list(log_probabilities)[:size]
-        to_nats = math.log(10)
-        features = [
-            (
-                log_probabilities[candidate],
-                to_nats * self.global_model.score(sentence),
-                to_nats * local_model.score(sentence),
-                to_nats * self.class_model.score(self.classes.encode(sentence)),
-            )
-            for candidate, sentence in zip(candidates, map(question.filled, candidates), strict=True)
-        ]
-        return NBest(candidates, features, question.answer)
+        local_model, nats = KneserNey(context, self.settings.order), math.log(10)
+        filled = [question.filled(candidate) for candidate in question.candidates]
+        return {
+            "global": [nats * self.global_model.score(sentence) for sentence in filled],
+            "local": [nats * local_model.score(sentence) for sentence in filled],
+            "word_class": [nats * self.class_model.score(self.classes.encode(sentence)) for sentence in filled],
+        }

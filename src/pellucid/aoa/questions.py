@@ -2,9 +2,9 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from pellucid.aoa.settings import QuestionSettings, WordType
+from pellucid.corpora.books import TaggedBook
 from pellucid.corpora.cloze import BLANK, Question
 
 _COMMON, _NAMED = frozenset({"NN", "NNS"}), frozenset({"NNP", "NNPS"})
@@ -15,37 +15,44 @@ _TAGS: dict[WordType, list[frozenset[str] | None]] = {
 }
 
 
-@dataclass(frozen=True)
-class TaggedBook:
-    title: str
-    sentences: list[list[str]]
-    tags: list[list[str]]
-
-
 def build_questions(
-    book: TaggedBook, word_type: WordType, settings: QuestionSettings, generator: random.Random
+    book: TaggedBook,
+    word_type: WordType,
+    settings: QuestionSettings,
+    generator: random.Random,
+    shared_context: int | None = None,
 ) -> Iterator[Question]:
-    """One question for each sentence that repeats a word of the wanted type from the sentences before it."""
-    tiers = [_words_with(book, tags) for tags in _TAGS[word_type]]
-    for line in range(settings.context_sentences, len(book.sentences)):
-        window = slice(line - settings.context_sentences, line)
-        context, sentence = book.sentences[window], book.sentences[line]
-        seen = {word.lower() for earlier in context for word in earlier}
-        answerable = [position for position, word in tiers[0][line] if word.lower() in seen]
-        if not answerable:
-            continue
-        blank = generator.choice(answerable)
+    """One question for each sentence that repeats a word of the wanted type from the sentences before it.
+
+    With `shared_context`, that many sentences in a row have the context of the first, and every such word of
+    theirs is blanked in turn. A reader then learns from several questions for each document that it encodes.
+    """
+    tiers, step = [_words_with(book, tags) for tags in _TAGS[word_type]], shared_context or 1
+    for first in range(settings.context_sentences, len(book.sentences), step):
+        window = slice(first - settings.context_sentences, first)
+        context = book.sentences[window]
+        seen = {word.lower(): word for earlier in context for word in earlier}
         # Candidates differ in more than case, because the models read lower case.
-        candidates = {sentence[blank].lower(): sentence[blank]}
-        for tier in tiers:
-            pool = {word.lower(): word for words in tier[window] for _, word in words}
-            unused = [key for key in pool if key not in candidates]
-            for key in generator.sample(unused, min(len(unused), settings.candidates - len(candidates))):
-                candidates[key] = pool[key]
-        if len(candidates) == settings.candidates:
-            query = [*sentence[:blank], BLANK, *sentence[blank + 1 :]]
-            shuffled = generator.sample(list(candidates.values()), len(candidates))
-            yield Question(context, query, sentence[blank], shuffled)
+        pools = [{word.lower(): word for words in tier[window] for _, word in words} for tier in tiers]
+        for line, sentence in enumerate(book.sentences[first : first + step], start=first):
+            blanks = [position for position, word in tiers[0][line] if word.lower() in seen]
+            for blank in blanks if shared_context or not blanks else [generator.choice(blanks)]:
+                # Spelt as in the context, like the others, or its capitals alone would fit the blank.
+                answer = (seen | pools[0])[sentence[blank].lower()]
+                candidates = _draw_candidates(answer, pools, settings.candidates, generator)
+                if len(candidates) == settings.candidates:
+                    query = [*sentence[:blank], BLANK, *sentence[blank + 1 :]]
+                    yield Question(context, query, answer, generator.sample(candidates, len(candidates)))
+
+
+def _draw_candidates(answer: str, pools: list[dict[str, str]], count: int, generator: random.Random) -> list[str]:
+    """The answer, and wrong words from each pool in turn until there are enough."""
+    candidates = {answer.lower(): answer}
+    for pool in pools:
+        unused = [key for key in pool if key not in candidates]
+        for key in generator.sample(unused, min(len(unused), count - len(candidates))):
+            candidates[key] = pool[key]
+    return list(candidates.values())
 
 
 def _words_with(book: TaggedBook, wanted: frozenset[str] | None) -> list[list[tuple[int, str]]]:

@@ -1,39 +1,67 @@
 """The reader alone: questions in, a probability for each candidate out."""
 
-import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from pellucid.aoa.model import AoAModel, sum_attention
+from pellucid.aoa.model import AoAModel
+from pellucid.aoa.nbest import MIN_PROBABILITY
 from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.vocabulary import Vocabulary
-from pellucid.corpora.cloze import BLANK, Question
+from pellucid.corpora.cloze import Question
 from pellucid.files import read_json, write_json
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import default_device, device_of
+from pellucid.training.batching import map_by_length
+from pellucid.training.devices import default_device
 from pellucid.training.saving import open_saved, saving
 
 KIND = "aoa-reader"
-MIN_PROBABILITY = 1e-12
-"""What a word gets if the document lacks it, so that its logarithm is finite."""
-BATCH_WORDS = 32768
+BATCH_WORDS = 16384
+
+Passage = Sequence[Question]
+"""Questions on one document."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    log_probabilities: dict[str, float]
-    """Of each candidate, best first."""
-    attention: list[float]
+    attention: NDArray[np.float64]
     """On each word of the document."""
+    votes: NDArray[np.float64]
+    """What each word of the query gives to each candidate's probability [candidate, query word]."""
+
+    @classmethod
+    def mean(cls, readings: Sequence[Self]) -> Self:
+        """An ensemble's."""
+        return cls(np.mean([own.attention for own in readings], 0), np.mean([own.votes for own in readings], 0))
+
+    def log_probabilities(self) -> list[float]:
+        values: list[float] = np.log(self.votes.sum(1).clip(min=MIN_PROBABILITY)).tolist()
+        return values
 
 
-def document_length(question: Question) -> int:
-    return sum(map(len, question.context))
+def document_length(passage: Passage) -> int:
+    return sum(map(len, passage[0].context))
+
+
+def passages(questions: Sequence[Question]) -> list[Passage]:
+    by_document = defaultdict(list)
+    for question in questions:
+        by_document[tuple(map(tuple, question.context))].append(question)
+    return list(by_document.values())
+
+
+def mentions(document: Sequence[str], words: Sequence[str]) -> NDArray[np.bool_]:
+    """[word, document word]. Attention is summed by spelling and not by id, which two unknown words may share."""
+    numbers: dict[str, int] = {}
+    types = [numbers.setdefault(word, len(numbers)) for word in document]
+    found: NDArray[np.bool_] = np.equal.outer([numbers.get(word.lower(), -1) for word in words], types)
+    return found
 
 
 class Reader:
@@ -55,36 +83,23 @@ class Reader:
             weights = {name: tensor.to("cpu", copy=True) for name, tensor in self.model.state_dict().items()}
             save_file(weights, staged / "model.safetensors")
 
-    def attend(self, batch: Sequence[Question]) -> tuple[Tensor, Tensor, list[dict[str, int]]]:
-        """The attention [batch, document], P(w) [batch, type], and each document's numbering of its words."""
-        documents, queries, types, numberings = [], [], [], []
-        for question in batch:
-            words = question.document()
-            ids = self.vocabulary.encode([*words, *question.filled(BLANK)])
-            documents.append(ids[: len(words)])
-            queries.append(ids[len(words) :])
-            # Attention is summed by spelling and not by id, which two unknown words may share.
-            numbering: dict[str, int] = {}
-            types.append([numbering.setdefault(word, len(numbering)) for word in words])
-            numberings.append(numbering)
-        device = device_of(self.model)
-        attention = self.model(*pad(documents, 0, device), *pad(queries, 0, device))
-        return attention, sum_attention(attention, pad(types, 0, device)[0]), numberings
+    def attend(self, batch: Sequence[Passage], hidden: Container[str] = ()) -> list[Tensor]:
+        """For each passage [question, query word, document word]. The `hidden` words are read as unknown."""
+        encoded = [
+            self.vocabulary.encode([passage[0].words(), *(question.query for question in passage)], hidden)
+            for passage in batch
+        ]
+        votes: list[Tensor] = self.model([own[0] for own in encoded], [own[1:] for own in encoded])
+        return votes
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:
-        return map_by_length(self._read, questions, document_length, "reading", BATCH_WORDS)
+        # Each is read apart, since a query's unknown words take the slots that another on its document left.
+        alone: list[Passage] = [[question] for question in questions]
+        return map_by_length(self._read, alone, document_length, "reading", BATCH_WORDS)
 
-    def _read(self, batch: list[Question]) -> list[Reading]:
-        attention, probabilities, numberings = self.attend(batch)
+    def _read(self, batch: list[Passage]) -> list[Reading]:
         readings = []
-        for question, weights, by_type, numbering in zip(
-            batch, attention.tolist(), probabilities.tolist(), numberings, strict=True
-        ):
-            by_word = dict(zip(numbering, by_type, strict=False))  # The rest of the row is padding
-            scores = [
-                (word, math.log(max(by_word.get(word.lower(), 0), MIN_PROBABILITY))) for word in question.candidates
-            ]
-            readings.append(
-                Reading(dict(sorted(scores, key=lambda pair: -pair[1])), weights[: document_length(question)])
-            )
+        for (question,), attended in zip(batch, self.attend(batch), strict=True):
+            votes = attended[0].double().cpu().numpy()
+            readings.append(Reading(votes.sum(0), mentions(question.document(), question.candidates) @ votes.T))
         return readings

@@ -11,9 +11,11 @@ from pellucid.text.spans import ScoredSpan
 class Candidate:
     text: str
     score: float
-    """The weighted sum of its features."""
+    """Its lead over the best of the others, in the weighted sum of features. Only the answer's is positive."""
     features: dict[str, float]
-    """Natural log probabilities: the reader's of the word, and each language model's of the filled-in query."""
+    """Natural log probabilities: the reader's of the word, and each language model's with the blank filled in."""
+    shares: dict[str, float]
+    """Each feature's part of that lead."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,3 +27,5 @@ class Answer(Result, Displayable):
     """The reader's N best, re-ranked."""
     mentions: list[ScoredSpan]
     """The answer's places in the document. Their attention sums to the reader's probability of it."""
+    query_words: list[ScoredSpan]
+    """The same probability, divided among the words of the query whose attention gave it."""

@@ -1,20 +1,25 @@
 """Training the reader."""
 
+import logging
+import random
+from collections import Counter
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
 from pellucid.aoa.evaluate import reader_accuracy
-from pellucid.aoa.reader import MIN_PROBABILITY, Reader, document_length
+from pellucid.aoa.nbest import MIN_PROBABILITY
+from pellucid.aoa.reader import Passage, Reader, document_length, mentions, passages
 from pellucid.aoa.settings import ReaderSettings
-from pellucid.aoa.vocabulary import Vocabulary
+from pellucid.aoa.vocabulary import Vocabulary, count_spellings
 from pellucid.corpora.cloze import Question
-from pellucid.errors import InputError
 from pellucid.training.devices import set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
+
+logger = logging.getLogger(__name__)
 
 
 def train_reader(
@@ -25,22 +30,44 @@ def train_reader(
     training: TrainingSettings,
     seed: int,
 ) -> tuple[Reader, History]:
-    """Minimise -log P(answer), plus an L2 penalty on the embeddings."""
+    """Minimise -log P(answer), plus an L2 penalty on the embeddings. A batch counts documents, not questions."""
     set_seed(seed)
-    reader = Reader(Vocabulary.build(train, settings.min_count, settings.unknown_slots), settings)
+    spellings, generator = count_spellings(train), random.Random(seed)
+    reader = Reader(Vocabulary.build(spellings, settings.min_count, settings.unknown_slots), settings)
+    names = _names(train, spellings)
 
-    def loss(batch: list[Question]) -> Tensor:
-        _, probabilities, numberings = reader.attend(batch)
-        answers = []
-        for question, numbering in zip(batch, numberings, strict=True):
-            if question.answer.lower() not in numbering:
-                raise InputError(
-                    f"The answer {question.answer!r} to {' '.join(question.query)!r} is not in its document."
-                )
-            answers.append(numbering[question.answer.lower()])
-        likelihood = probabilities[torch.arange(len(batch)), answers].clamp(min=MIN_PROBABILITY)
-        return -likelihood.log().mean() + settings.embedding_l2 * reader.model.embedding.weight.square().sum()
+    def loss(batch: list[Passage]) -> Tensor:
+        hidden = set(generator.sample(names, round(settings.hidden_names * len(names))))
+        likelihoods = []
+        for passage, votes in zip(batch, reader.attend(batch, hidden), strict=True):
+            places = torch.from_numpy(mentions(passage[0].document(), [question.answer for question in passage]))
+            likelihoods.append((votes.sum(1) * places.to(votes.device)).sum(1))
+        surprisal = -torch.cat(likelihoods).clamp(min=MIN_PROBABILITY).log().mean()
+        if not settings.embedding_l2:
+            return surprisal
+        return surprisal + settings.embedding_l2 * reader.model.embedding.weight.square().sum()
 
     accuracy = DevMetric("accuracy", lambda: reader_accuracy(reader, dev))
-    history = fit(reader.model, train, length=document_length, loss=loss, dev=accuracy, settings=training, seed=seed)
-    return reader, history
+    lessons = _answerable(train)
+    return reader, fit(
+        reader.model, lessons, length=document_length, loss=loss, dev=accuracy, settings=training, seed=seed
+    )
+
+
+def _names(questions: Sequence[Question], spellings: Counter[str]) -> list[str]:
+    """The answers that are more often written with a capital than without."""
+    answers = {question.answer for question in questions}
+    return sorted(
+        {word.lower() for word in answers if word[:1].isupper() and spellings[word] > spellings[word.lower()]}
+    )
+
+
+def _answerable(questions: Sequence[Question]) -> list[Passage]:
+    kept: list[Passage] = []
+    for passage in passages(questions):
+        words = set(passage[0].document())
+        if own := [question for question in passage if question.answer.lower() in words]:
+            kept.append(own)
+    if lost := len(questions) - sum(map(len, kept)):
+        logger.warning("%d of %d training questions are left out: the document lacks the answer.", lost, len(questions))
+    return kept

@@ -22,6 +22,11 @@ class Book:
     sentences: list[list[str]]
 
 
+@dataclass(frozen=True)
+class TaggedBook(Book):
+    tags: list[list[str]]
+
+
 def tokenise_prose(text: str) -> list[list[str]]:
     """Sentences of tokens in the conventions of the Children's Book Test."""
     text = text.replace("_", "")  # Plain-text books mark italics with underscores

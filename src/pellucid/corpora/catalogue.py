@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from pellucid.corpora.tables import read_table
 
@@ -10,7 +11,7 @@ from pellucid.corpora.tables import read_table
 class CatalogueEntry:
     path: str
     """Relative to the download folder, and to a mirror. Its first part names the corpus."""
-    bytes: int
+    bytes: int | Literal["unknown"]
     sha256: str
     url: str
     licence: str

@@ -7,10 +7,15 @@ TripletDataset = Literal["sample_triplets", "nli"]
 SimilarityDataset = Literal["sample_similarity", "stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r"]
 AlignmentDataset = Literal["sample_alignments", "ists_images", "ists_headlines"]
 FocusDataset = Literal["sample_dialogues", "personachat", "cnn_dailymail"]
-BookDataset = Literal["sample_stories", "cbt_rebuilt"]
+ClozeDataset = Literal["sample_stories", "cbt_rebuilt", "cbt", "cnn"]
 
 NEWS = ("cnn_dailymail",)
 """The focus sets that are summaries, and not dialogues."""
+
+OFFICIAL = ("cbt", "cnn")
+"""The cloze sets that come as questions. The others are books, from which questions are built."""
+ANONYMISED = ("cnn",)
+"""The cloze sets whose answers are numbered entities, which mean nothing to a pretrained model."""
 
 BUNDLED = {
     "sample_reviews": "reviews",
@@ -37,6 +42,8 @@ DOWNLOADED = {
     "personachat": ["personachat", "personachat_highlight"],
     "cnn_dailymail": ["cnn_dailymail", "sourcesum"],
     "cbt_rebuilt": ["gutenberg", "cbt"],
+    "cbt": ["cbt_official"],
+    "cnn": ["cnn_cloze"],
     "treebanks": ["masc", "gum"],
 }
 """Each one's corpora in the catalogue."""

@@ -48,7 +48,7 @@ class Plan:
         """Those that the four papers read under this preset."""
         p = self.params
         rcmd = [p.rcmd.triplets, *p.rcmd.datasets, *p.rcmd.alignment_datasets]
-        return [*p.selfexplain.datasets, *rcmd, *p.focus.datasets, p.aoa.books]
+        return [*p.selfexplain.datasets, *rcmd, *p.focus.datasets, *p.aoa.datasets]
 
     def corpora(self, datasets: Sequence[str]) -> dict[str, list[CatalogueEntry]]:
         names = dict.fromkeys(corpus for dataset in datasets for corpus in DOWNLOADED.get(dataset, []))

@@ -5,6 +5,7 @@ needs the split. Text that is already tokenised comes through unchanged.
 """
 
 import re
+from collections.abc import Iterable
 
 from pellucid.text.spans import Span
 
@@ -54,3 +55,15 @@ def treebank_form(word: Span, text: str) -> str:
         opens = word.text in "“‘" or (word.text not in "”’" and free and bool(after.strip()))
         return ("`" if opens else "'") * (2 if token == '"' else 1)
     return "--" if token == "—" else _BRACKETS.get(token, token)
+
+
+def plain_text(tokens: Iterable[str]) -> str:
+    """Treebank tokens as running text, for a model that reads spaces."""
+    text, opened = "", True
+    for token in tokens:
+        word = plain_form(token)
+        opens = token in ("``", "`") or word in ("(", "[", "{")
+        closes = not opens and re.fullmatch(rf"[.,;:!?)\]}}\"']+|{_CLITIC}", word)
+        text += word if opened or closes else f" {word}"
+        opened = opens
+    return text

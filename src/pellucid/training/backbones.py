@@ -11,6 +11,7 @@ from transformers import (
     AutoConfig,
     AutoModel,
     AutoModelForCausalLM,
+    AutoModelForMaskedLM,
     AutoModelForSeq2SeqLM,
     AutoModelForTextEncoding,
     AutoTokenizer,
@@ -55,7 +56,12 @@ def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbon
 
 def load_language_model(name: str | Path) -> Backbone:
     """Like `load_encoder`, for a model that predicts the next token."""
-    return _load(lambda _: AutoModelForCausalLM, str(name), None)
+    return _load(lambda _: AutoModelForCausalLM, str(name), None, trained_as="a language model")
+
+
+def load_masked_language_model(name: str | Path) -> Backbone:
+    """Like `load_encoder`, for a model that fills a blank."""
+    return _load(lambda _: AutoModelForMaskedLM, str(name), None, trained_as="a masked language model")
 
 
 def _encoder_class(config: Any) -> Any:
@@ -69,7 +75,8 @@ def _encoder_class(config: Any) -> Any:
     return AutoModel
 
 
-def _load(class_for: Callable[[Any], Any], name: str, origin: str | None) -> Backbone:
+def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, trained_as: str = "") -> Backbone:
+    """With `trained_as`, a model that lacks some weights is refused. Transformers would draw them at random."""
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
     try:
@@ -80,7 +87,11 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None) -> Bac
                 "needs that to show evidence. Choose a model that has a tokenizer.json."
             )
         loader = class_for(AutoConfig.from_pretrained(source, revision=revision or None))
-        model = loader.from_pretrained(source, revision=revision or None, dtype=torch.float32)
+        model, found = loader.from_pretrained(
+            source, revision=revision or None, dtype=torch.float32, output_loading_info=True
+        )
+        if trained_as and (missing := found["missing_keys"]):
+            raise InputError(f"{name} was not saved as {trained_as}: it has no weights for {min(missing)}.")
     except InputError:
         raise
     except (OSError, ValueError) as error:

@@ -102,7 +102,7 @@ def estimate(
         arpa = Path(folder, "model.arpa")
         if estimator != "builtin":
             try:
-                _run_lmplz(sentences, arpa, order)
+                run_lmplz(sentences, arpa, order)
                 used = "lmplz"
             except SetupError as error:
                 if estimator == "lmplz":
@@ -114,7 +114,7 @@ def estimate(
     return used
 
 
-def _run_lmplz(sentences: Sequence[Sequence[str]], arpa: Path, order: int) -> None:
+def run_lmplz(sentences: Sequence[Sequence[str]], arpa: Path, order: int) -> None:
     lmplz = find_lmplz()
     if lmplz is None:
         raise SetupError(f"lmplz is not installed; `{_BUILD_PROGRAMS}` builds it.")

@@ -4,38 +4,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from pellucid.aoa.settings import (
-    LanguageModelSettings,
-    MiraSettings,
-    QuestionSettings,
-    ReaderSettings,
-    WordClassSettings,
-    WordType,
-)
 from pellucid.parsing.settings import ChartSettings, ParserSettings
-from pellucid.pipeline.datasets import BookDataset
-from pellucid.pipeline.schema.fields import Choices, ModelName, Seed
+from pellucid.pipeline.schema.aoa import AoAParams
+from pellucid.pipeline.schema.fields import ModelName, Seed
 from pellucid.pipeline.schema.focus import FocusParams
 from pellucid.pipeline.schema.rcmd import RCMDParams
 from pellucid.pipeline.schema.selfexplain import SelfExplainParams
 from pellucid.training.settings import Count, Settings, TrainingSettings
 
 Preset = Literal["sample", "cpu", "paper"]
-
-
-class AoAParams(Settings):
-    books: BookDataset
-    word_types: Choices[WordType]
-    questions: QuestionSettings
-    train_size: Count | None
-    dev_size: Count | None
-    test_size: Count | None
-    model: ReaderSettings
-    training: TrainingSettings
-    language_models: LanguageModelSettings
-    word_classes: WordClassSettings
-    n_best: Count
-    mira: MiraSettings
 
 
 class ChartParserParams(Settings):

@@ -7,10 +7,10 @@ from pellucid.files import write_jsonl
 from pellucid.pipeline.outcome import Outcome, Splits, matching, only
 
 
-def run(*, books: str, files: list[Path], tokenised: Splits) -> Outcome:
+def run(*, dataset: str, files: list[Path], tokenised: Splits) -> Outcome:
     sizes: dict[str, int | str] = {}
     for split, path in tokenised._asdict().items():
-        if books == "sample_stories":
+        if dataset == "sample_stories":
             read = [read_book(file) for file in matching(files, f"{split}/*.txt")]
         elif split == "train":
             read = [read_book(file) for file in matching(files, "gutenberg/*.txt")]

@@ -1,38 +1,56 @@
-"""Accuracy on the test lists: the reader's, each re-ranker's, and the most that re-ranking could reach."""
+"""Every system's accuracy on one split, and its paired lead over what it should beat."""
 
 from pathlib import Path
 
-from pellucid.aoa.nbest import NBest
+from pellucid.aoa.baselines import most_frequent_candidate
+from pellucid.aoa.nbest import NGRAMS, PRETRAINED
 from pellucid.aoa.reranking import rerank
-from pellucid.files import read_json, read_jsonl, write_json
+from pellucid.corpora.cloze import read_questions
+from pellucid.files import read_json, write_json
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.scoring import Scorer
+from pellucid.pipeline.steps.aoa.systems import AVERAGED, ENSEMBLE, READER, RERANKERS, Tuned, correct_alone, read_lists
+
+BLOCK = 10
+"""Neighbouring questions share sentences and often an answer, so this many in a row are resampled together."""
 
 
 def run(
     *,
-    books: str,
+    dataset: str,
     word_type: str,
-    test_lists: Path,
-    weights: Path,
+    split: str,
+    questions: Path,
+    scores: list[Path],
+    tuned: Path,
+    n_best: int,
     resamples: int,
     data_seed: int,
-    predictions: Path,
+    marks: Path,
 ) -> Outcome:
-    lists = read_jsonl(test_lists, NBest)
-    answers = {"reader": [n_best.candidates[0] for n_best in lists]}
-    for system, tuned in read_json(weights, dict[str, dict[str, float]]).items():
-        answers[system] = [next(iter(rerank(n_best, tuned))) for n_best in lists]
-    write_json(predictions, answers)
-    correct = {
-        system: [answer == n_best.answer for answer, n_best in zip(given, lists, strict=True)]
-        for system, given in answers.items()
+    asked, chosen = read_questions(questions), read_json(tuned, Tuned)
+    by_reader = read_lists(asked, scores)
+    whole = by_reader[READER]
+    correct = {"most_frequent_candidate": [own.is_answer(most_frequent_candidate(own)) for own in asked]}
+    correct |= {f"{name}_ngram": correct_alone(whole, name) for name in NGRAMS}
+    if PRETRAINED in whole[0].features:
+        correct["pretrained_alone"] = correct_alone(whole, PRETRAINED)
+    correct |= {
+        name: correct_alone(by_reader[name], READER) for name in (AVERAGED, READER, ENSEMBLE) if name in by_reader
     }
-    scorer = Scorer(f"{books}/{word_type}", resamples, data_seed)
-    scores = []
-    for system, rows in correct.items():
-        scores.append(scorer.score(system, "accuracy", rows))
-        if system != "reader":
-            scores.append(scorer.difference(system, "accuracy_minus_reader", rows, correct["reader"]))
-    scores.append(scorer.score("n_best_oracle", "accuracy", [n_best.answer in n_best.candidates for n_best in lists]))
-    return Outcome(scores)
+    for system, weights in chosen.weights.items():
+        correct[system] = [own.correct()[rerank(own, weights)[0]] for own in RERANKERS[system].lists(by_reader, n_best)]
+    correct["n_best_oracle"] = [any(own.best(n_best).correct()) for own in whole]
+    write_json(marks, {system: "".join("01"[own] for own in rows) for system, rows in correct.items()})
+
+    rivals = {system: {READER: READER} for system in [AVERAGED, ENSEMBLE, *chosen.weights]}
+    rivals[READER] = {"most_frequent": "most_frequent_candidate"}
+    rivals["reranked"]["best_ngram"] = f"{chosen.best_ngram}_ngram"
+    rivals.get("reranked_with_pretrained", {})["pretrained_alone"] = "pretrained_alone"
+    blocks = [number // BLOCK for number in range(len(asked))]
+    scorer, rows = Scorer(f"{dataset}/{word_type}{'_dev' * (split == 'dev')}", resamples, data_seed, blocks), []
+    for system, own in correct.items():
+        rows.append(scorer.score(system, "accuracy", own))
+        for name, rival in rivals.get(system, {}).items():
+            rows.append(scorer.difference(system, f"accuracy_minus_{name}", own, correct[rival]))
+    return Outcome(rows, notes={"best_ngram": chosen.best_ngram})

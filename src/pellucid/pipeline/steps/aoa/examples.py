@@ -4,8 +4,9 @@ import random
 from pathlib import Path
 
 from pellucid.aoa.api import AoAReader
-from pellucid.aoa.questions import TaggedBook, build_questions
+from pellucid.aoa.questions import build_questions
 from pellucid.aoa.settings import QuestionSettings, WordType
+from pellucid.corpora.books import TaggedBook
 from pellucid.corpora.cloze import BLANK
 from pellucid.corpora.examples import seeded_subset
 from pellucid.files import read_text, write_jsonl

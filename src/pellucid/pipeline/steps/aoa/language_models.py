@@ -14,4 +14,4 @@ def run(
 ) -> Outcome:
     sentences = [sentence for book in read_jsonl(train, Book) for sentence in book.sentences]
     _, estimators = LanguageModels.estimate(sentences, ngrams, language_models, word_classes)
-    return Outcome(notes={"estimator": " and ".join(estimators)})
+    return Outcome(notes={"estimator": " and ".join(estimators), "words": sum(map(len, sentences))})

@@ -2,8 +2,7 @@
 
 from itertools import islice
 
-from pellucid.aoa.questions import TaggedBook
-from pellucid.corpora.books import Book
+from pellucid.corpora.books import Book, TaggedBook
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.settings import ParserSettings

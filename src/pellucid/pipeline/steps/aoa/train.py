@@ -1,4 +1,4 @@
-"""Train the reader."""
+"""Train one reader, on the questions of one word type or of several."""
 
 from pathlib import Path
 
@@ -10,10 +10,9 @@ from pellucid.training.settings import TrainingSettings
 
 
 def run(
-    *, train: Path, dev: Path, model: ReaderSettings, training: TrainingSettings, seed: int, reader: Path
+    *, train: list[Path], dev: list[Path], model: ReaderSettings, training: TrainingSettings, seed: int, trained: Path
 ) -> Outcome:
-    trained, history = train_reader(
-        read_questions(train), read_questions(dev), settings=model, training=training, seed=seed
-    )
-    trained.save(reader)
-    return Outcome(history=history, notes={"vocabulary": len(trained.vocabulary.words)})
+    lessons, checks = ([question for path in paths for question in read_questions(path)] for paths in (train, dev))
+    reader, history = train_reader(lessons, checks, settings=model, training=training, seed=seed)
+    reader.save(trained)
+    return Outcome(history=history, notes={"vocabulary": len(reader.vocabulary.words)})

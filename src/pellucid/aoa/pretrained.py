@@ -1,0 +1,91 @@
+"""A feature that the paper lacks: a pretrained masked language model's score of the filled-in query."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from pellucid.aoa.settings import PretrainedSettings
+from pellucid.corpora.cloze import BLANK, Question
+from pellucid.errors import InputError
+from pellucid.text.words import plain_form, plain_text
+from pellucid.training.backbones import load_masked_language_model
+from pellucid.training.batching import map_by_length, pad
+from pellucid.training.devices import device_of, precision_for
+
+SPARE_NAMES = ["Sam", "Alex", "Robin", "Morgan", "Jordan", "Casey", "Lee", "Pat", "Kim", "Taylor"]
+SPARE_NOUNS = ["creature", "object", "fellow", "item", "figure", "article", "beast", "device", "piece", "matter"]
+
+
+@dataclass(frozen=True)
+class _Masked:
+    ids: list[int]
+    blank: int
+    candidates: list[int]
+    """The token that stands for each."""
+
+
+class PretrainedModel:
+    """Scores all of a question's candidates in one pass.
+
+    Sentences that differ in one token have probabilities in the same ratio as that token's, given the rest. So that
+    this holds for every candidate, one of several tokens gets a stand-in of one, in the document too.
+    """
+
+    def __init__(self, settings: PretrainedSettings) -> None:
+        self.backbone = load_masked_language_model(settings.backbone)
+        tokenizer = self.backbone.tokenizer
+        if None in (tokenizer.mask_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id):
+            raise InputError(f"{settings.backbone} has no mask token. Name a masked language model, such as BERT.")
+        self.window = self.backbone.window(settings.max_tokens)
+        self.precision = precision_for(self.backbone.model, mixed=settings.mixed_precision)
+
+    def log_probabilities(self, questions: Sequence[Question]) -> list[list[float]]:
+        """Of each question's candidates in its blank."""
+        return map_by_length(self._score, list(map(self._masked, questions)), lambda own: len(own.ids), "filling")
+
+    def _masked(self, question: Question) -> _Masked:
+        tokenizer, place = self.backbone.tokenizer, question.query.index(BLANK)
+        stand_ins = self._stand_ins(question)
+        before = [stand_ins.get(word, word) for word in [*question.words(), *question.query[:place]]]
+        after = [stand_ins.get(word, word) for word in question.query[place + 1 :]]
+        room = self.window - 3
+        right = self._encode(plain_text(["x", *after])[1:])[: room // 2]  # With the space, if any, after a word
+        left = self._encode(plain_text(before))[len(right) - room :]
+        ids = [tokenizer.cls_token_id, *left, tokenizer.mask_token_id, *right, tokenizer.sep_token_id]
+        return _Masked(ids, len(left) + 1, [self._tokens(stand_ins[word])[0] for word in question.candidates])
+
+    def _stand_ins(self, question: Question) -> dict[str, str]:
+        """For each candidate a word of one token: itself, its beginning, or else a spare that the text does not use."""
+        taken = {word.lower() for word in [*question.words(), *question.query, *question.candidates]}
+        taken |= ENGLISH_STOP_WORDS
+        stand_ins = {}
+        for word in sorted(question.candidates):  # Their order is chance, and must not matter
+            stand_ins[word], tokens = word, self._tokens(word)
+            if len(tokens) > 1 or tokens == [self.backbone.tokenizer.unk_token_id]:
+                spares = SPARE_NAMES if word[:1].isupper() else SPARE_NOUNS
+                choices = [self.backbone.tokenizer.decode(tokens[0]).strip(), *spares]
+                free = (own for own in choices if own.isalpha() and own.lower() not in taken)
+                stand_ins[word] = next((own for own in free if len(self._tokens(own)) == 1), word)
+                taken.add(stand_ins[word].lower())
+        return stand_ins
+
+    def _tokens(self, word: str) -> list[int]:
+        """As it is split after a space."""
+        return self._encode(f" {plain_form(word)}") or [self.backbone.tokenizer.unk_token_id]
+
+    def _encode(self, text: str) -> list[int]:
+        tokenizer = self.backbone.tokenizer
+        ids: list[int] = tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return ids
+
+    def _score(self, batch: list[_Masked]) -> list[list[float]]:
+        model = self.backbone.model
+        ids, mask = pad([own.ids for own in batch], self.backbone.tokenizer.pad_token_id, device_of(model))
+        blanks = (torch.arange(len(batch)), torch.tensor([own.blank for own in batch]))
+        # The layer that scores the vocabulary is a fifth of the work, and only the blank needs it.
+        at_blanks = model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: (inputs[0][blanks],))
+        with at_blanks, self.precision():
+            logits = model(input_ids=ids, attention_mask=mask.long()).logits
+        return [row[own.candidates].tolist() for row, own in zip(logits.float().log_softmax(1), batch, strict=True)]
