@@ -14,6 +14,7 @@ from snakemake.settings.enums import RerunTrigger
 
 from pellucid.errors import PellucidError, SetupError
 from pellucid.files import PARTIAL
+from pellucid.pipeline import forking, machine
 from pellucid.pipeline.params import load_params
 from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
 from pellucid.pipeline.provenance import keep_provenance_beside_results, require_provenance
@@ -68,8 +69,12 @@ def start(workflow: Any, plan: Plan) -> None:
         for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
             shutil.rmtree(leftover, ignore_errors=True)
     logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
-    if workflow.resource_settings.nodes is None and (cores := workflow.cores) < plan.threads:
+    if workflow.resource_settings.nodes is not None:
+        return
+    if (cores := workflow.cores) < plan.threads:
         logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
+    if not machine.has_nvidia_driver():  # CUDA cannot be used after a fork, if an import has so much as asked for it
+        forking.start_servers([sys.executable, "-m", "pellucid.pipeline.job", "--serve"], {1, min(cores, plan.threads)})
 
 
 def finish(workflow: Any, plan: Plan) -> None:

@@ -19,7 +19,7 @@ from pydantic import validate_call
 
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import MANIFEST, atomic, sha256, write_json
-from pellucid.pipeline import machine
+from pellucid.pipeline import forking, machine
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
 
@@ -69,7 +69,10 @@ def _import_step(module: str) -> ModuleType:
     """Torch and transformers make many objects that never die. Sparing them the collector saves over a second a job."""
     gc.disable()
     try:
-        return import_module(module)
+        step = import_module(module)
+        if "transformers" in sys.modules:
+            import_module("transformers.modeling_utils")  # It would load with the first model
+        return step
     finally:
         gc.freeze()
         gc.enable()
@@ -96,23 +99,37 @@ def _name(record: str) -> str:
     return record.partition("/jobs/")[2].removesuffix(".json")
 
 
-def main() -> None:
-    step, files = map(json.loads, sys.argv[1:])
-    os.environ |= {"PELLUCID_PROGRESS": "lines", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
-    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+def _load(arguments: list[str]) -> None:
+    _import_step(json.loads(arguments[0])["module"])
+
+
+def _run(arguments: list[str]) -> int:
+    step, files = map(json.loads, arguments)
     label = " ".join([step["module"].partition(".steps.")[2], *files["wildcards"].values()])
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
     logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    machine.keep_freed_memory()
-    machine.limit_kernel_caches()
     try:
         run_job(step, files)
     except PellucidError as error:
         logger.error("Error: %s", error)
-        sys.exit(2)
+        return 2
+    return 0
+
+
+def main() -> None:
+    os.environ |= {"PELLUCID_PROGRESS": "lines", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    machine.keep_freed_memory()
+    machine.limit_kernel_caches()
+    match sys.argv[1:]:
+        case ["--serve", descriptor]:
+            forking.serve(int(descriptor), _load, _run)
+        case arguments:
+            status = forking.delegate(arguments)
+            sys.exit(_run(arguments) if status is None else status)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,10 @@ def memory_gb() -> float:
     return min(total, int(allowed) if allowed.isdigit() else total) / 2**30
 
 
+def has_nvidia_driver() -> bool:
+    return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))  # The second is WSL's
+
+
 def peak_memory_mb() -> int:
     """Of this process or its largest child."""
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
