@@ -21,7 +21,7 @@ lint: setup
 	$(BIN)/mypy
 
 ui: setup  ## Compare runs in MLflow
-	$(BIN)/python -m pellucid.pipeline.ui --port $(PORT)
+	$(BIN)/pellucid ui --port $(PORT)
 
 parser: setup  ## Retrain the chart parser, and put its weights in the package
 	$(BIN)/snakemake --cores 8 chart_parser --config preset=cpu

@@ -21,6 +21,10 @@ parser:
   folder: null
 
 selfexplain:
+  # Your own tables, with the columns text and label. Name one here, and then add it to `datasets`. For example:
+  # own_data: {tickets: {path: data/tickets.csv, columns: {text: body}}}
+  # A tenth is held out for each of dev and test, unless those keys name files. An xlsx file may need a `sheet`.
+  own_data: {}
   # sample_reviews, sst2, sst5, trec6, trec50, subj, or sst2_glue (ten times sst2's rows, as it trains on phrases
   # too). The sufficiency test and the report's examples use the first.
   datasets:
@@ -47,19 +51,19 @@ selfexplain:
     neighbours: 5  # K, the concepts retrieved. The paper uses 5 or 10.
     alpha: 0.1  # Weight of the global layer's loss. The paper tries 0.01, 0.1, 0.5 and 1.
     beta: 0.1  # Weight of the local layer's loss, from the same four.
-    refresh_steps: {sample: 40, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
+    refresh_steps: {sample: 19, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
     dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.
     layer_rate_factor: 10  # The new layers start from scratch, so they learn this many times faster.
   # Every `training` and `fine_tuning` group has these keys.
   training:
-    epochs: {sample: 3, cpu: 2, paper: 5}  # Raise it while the best dev score is the last one.
+    epochs: {sample: 2, cpu: 2, paper: 5}  # Raise it while the best dev score is the last one.
     batch_size: {sample: 16, cpu: 32, paper: 16}  # Lower it if memory runs out.
     learning_rate: {sample: 2.0e-4, cpu: 2.0e-4, paper: 2.0e-5}  # AdamW's peak. Larger models need less.
     schedule: linear  # linear falls to zero by the last step; constant stays at the peak.
     warmup: 0.1  # The share of steps spent rising to the peak. It protects pretrained weights.
     weight_decay: 0.01  # Raise it against overfitting.
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
-    evaluations: {sample: 3, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
+    evaluations: {sample: 2, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
     mixed_precision: false  # true multiplies in bfloat16, on a device with instructions for it. It is faster.
   # More systems, each with its changes to concepts, model or training. Add your own.
   ablations:
@@ -91,14 +95,14 @@ selfexplain:
   sufficiency:
     budget: 0.2  # The share of a text's words that its phrases may hold.
     training:
-      epochs: {sample: 2, cpu: 1, paper: 3}
+      epochs: {sample: 1, cpu: 1, paper: 3}
       batch_size: {sample: 16, cpu: 32, paper: 16}
       learning_rate: {sample: 2.0e-4, cpu: 2.0e-4, paper: 2.0e-5}
       schedule: linear
       warmup: 0.1
       weight_decay: 0.01
       max_gradient_norm: 1.0
-      evaluations: {sample: 2, cpu: 4, paper: 6}
+      evaluations: {sample: 1, cpu: 4, paper: 6}
       mixed_precision: false
   # Those of `datasets` on which every ranking of phrases is tested by real deletion.
   audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
@@ -111,6 +115,7 @@ selfexplain:
     gradient_blank: mask  # Or pad: what stands for each word where their path starts. mask does better on dev.
 
 rcmd:
+  own_data: {}  # As selfexplain's: with the columns a, b and score for `datasets`, or a, b and negative for `triplets`.
   # sample_triplets, or nli: about 10,000 triplets from four public inference sets.
   triplets: {sample: sample_triplets, cpu: nli, paper: nli}
   # sample_similarity, stsb, sick_r, or sts12 to sts16. The first one's dev pairs choose the checkpoints, and it is
@@ -182,6 +187,9 @@ rcmd:
     repeats: {sample: 2, cpu: 5, paper: 5}  # The fastest counts.
 
 focus:
+  # As selfexplain's, with the columns source and target. Held-out sources need [[marks]] on the sentences behind
+  # their targets. A set takes the values under `news`, unless it has `like: dialogue`.
+  own_data: {}
   # sample_dialogues, personachat or cnn_dailymail.
   datasets: {sample: [sample_dialogues], cpu: [personachat, cnn_dailymail], paper: [personachat, cnn_dailymail]}
   split: test  # What the tables score. Use dev while you choose settings.
@@ -275,6 +283,7 @@ focus:
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 
 aoa:
+  own_data: {}  # As selfexplain's, but a path is a folder of books in .txt files, and whole books are held out.
   # Questions are built from the books of sample_stories or cbt_rebuilt. cbt and cnn are the published questions.
   datasets: {sample: [sample_stories], cpu: [cbt_rebuilt], paper: [cbt, cnn]}
   # What is blanked: common_nouns, named_entities, or both. cnn has only entities.

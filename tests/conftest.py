@@ -57,21 +57,43 @@ def tiny_encoder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def tiny_classifier(tiny_encoder, tmp_path_factory):
+    import torch
+    from transformers import AutoConfig, BertForSequenceClassification
+
+    folder, labels = tmp_path_factory.mktemp("classifier"), {"bad": 0, "fair": 1, "good": 2}
+    save_tokenizer(folder, "[CLS] $A [SEP]")
+    torch.manual_seed(0)
+    config = AutoConfig.from_pretrained(tiny_encoder, initializer_range=0.3)
+    config.update({"label2id": labels, "id2label": dict(enumerate(labels))})
+    BertForSequenceClassification(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_t5(tmp_path_factory):
+    return save_generator(tmp_path_factory.mktemp("t5"), "t5")
+
+
 @pytest.fixture(scope="session", params=["t5", "bart", "blenderbot"])
 def tiny_generator(request, tmp_path_factory):
+    return save_generator(tmp_path_factory.mktemp(request.param), request.param)
+
+
+def save_generator(folder, family):
     import torch
     from transformers import AutoConfig, AutoModelForSeq2SeqLM, T5Config
 
-    folder = tmp_path_factory.mktemp(request.param)
     shared = {"d_model": 32, "pad_token_id": 0, "eos_token_id": 3, "decoder_start_token_id": 0}
     shared["vocab_size"] = save_tokenizer(folder, "$A [SEP]")
-    if request.param == "t5":
+    if family == "t5":
         config = T5Config(d_kv=8, d_ff=64, num_layers=2, num_heads=2, **shared)
     else:
         sizes = {"layers": 2, "attention_heads": 2, "ffn_dim": 64}
         sides = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in sizes.items()}
         config = AutoConfig.for_model(
-            request.param, init_std=0.2, forced_eos_token_id=None, max_position_embeddings=512, **sides, **shared
+            family, init_std=0.2, forced_eos_token_id=None, max_position_embeddings=512, **sides, **shared
         )
     torch.manual_seed(0)
     AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)

@@ -4,7 +4,7 @@ import sys
 
 PAPERS = {"selfexplain", "rcmd", "focus", "aoa"}
 LEVELS = {"errors": 0, "files": 0, "text": 1, **dict.fromkeys(["corpora", "display", "parsing", "training"], 2)}
-LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4}
+LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "cli": 5}
 
 
 def test_imports_point_one_way_and_no_paper_imports_another(root):

@@ -5,11 +5,16 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pellucid.aoa.api import AoAReader
+    from pellucid.aoa.recipe import fit_reader
     from pellucid.focus.api import FocusGenerator
+    from pellucid.focus.recipe import fit_generator
     from pellucid.focus.settings import FocusSettings
     from pellucid.rcmd.api import RCMDScorer
+    from pellucid.rcmd.recipe import fit_scorer
     from pellucid.rcmd.settings import AlignmentSettings, TransportSettings
     from pellucid.selfexplain.api import SelfExplainClassifier
+    from pellucid.selfexplain.post_hoc import PostHocClassifier
+    from pellucid.selfexplain.recipe import fit_classifier
     from pellucid.text.spans import Span
 
 __all__ = [
@@ -17,10 +22,15 @@ __all__ = [
     "AoAReader",
     "FocusGenerator",
     "FocusSettings",
+    "PostHocClassifier",
     "RCMDScorer",
     "SelfExplainClassifier",
     "Span",
     "TransportSettings",
+    "fit_classifier",
+    "fit_generator",
+    "fit_reader",
+    "fit_scorer",
 ]
 
 _MODULES = {
@@ -32,6 +42,11 @@ _MODULES = {
     "SelfExplainClassifier": "selfexplain.api",
     "Span": "text.spans",
     "TransportSettings": "rcmd.settings",
+    "PostHocClassifier": "selfexplain.post_hoc",
+    "fit_classifier": "selfexplain.recipe",
+    "fit_scorer": "rcmd.recipe",
+    "fit_generator": "focus.recipe",
+    "fit_reader": "aoa.recipe",
 }
 
 

@@ -153,3 +153,11 @@ def test_bad_input_is_named(generator):
     for name, value in [("attention_offset", "2"), ("attention_offset", -1), ("memory_mb", None)]:
         with pytest.raises(InputError, match=f"{name} is {value!r}"):
             setattr(generator, name, value)
+
+
+def test_a_highlight_past_the_window_is_refused_and_other_unread_text_is_warned_of(generator, caplog):
+    generator.settings = generator.settings.model_copy(update={"max_source_tokens": 8})
+    with pytest.raises(InputError, match=r"'The book is funny\.' passes the model's window of 8 tokens"):
+        generator.steer("The film is long. [[The book is funny.]]")
+    assert generator.steer("[[The film is long.]] The book is funny.").unread[0].text == "is funny."
+    assert "last 9 characters of the text were not read" in caplog.text

@@ -48,7 +48,7 @@ def test_every_part_of_the_score_is_accounted_for(scorer, method, a, b):
         assert all(text[span.start : span.end] == span.text for span in linked + unmatched)
         assert not any(x.overlaps(y) for x in linked for y in unmatched + unknown)
         assert not any(x.overlaps(y) for x in unmatched for y in unknown)
-        assert all(x.start < y.start for x in linked + unmatched for y in unread)
+        assert unread == []
     assert f"{result.score:.3f}" in result._repr_html_()
 
 
@@ -160,13 +160,27 @@ def test_the_default_model_aligns_given_chunks_across_a_change_of_order(minilm):
 
 
 def test_the_window_is_the_encoders_own_unless_one_is_given(scorer, tiny_encoder, tmp_path):
-    assert pellucid.RCMDScorer.load(tiny_encoder).compare(LONG, A).unread.a == []
     scorer.save(tmp_path / "saved")
-    assert pellucid.RCMDScorer.load(tmp_path / "saved", max_tokens=256).compare(LONG, A).unread.a == []
-    last = Span.of(LONG, len(LONG) - 5, len(LONG) - 1)
-    result = pellucid.RCMDScorer.load(tmp_path / "saved").align(LONG, "good", [last])
-    assert result.unread.a[0].overlaps(last)
-    assert result.matches == result.unmatched.a == []
+    loaded = [pellucid.RCMDScorer.load(tiny_encoder), pellucid.RCMDScorer.load(tmp_path / "saved", max_tokens=256)]
+    assert [own.encoder.max_tokens for own in loaded] == [512, 256]
+
+
+def test_a_long_text_is_encoded_in_windows_and_its_last_word_finds_its_partner(tiny_encoder):
+    scorer, first, second = pellucid.RCMDScorer.load(tiny_encoder, max_tokens=8), "The film is good.", "A long book."
+    read = scorer.encoder.read([f"{first} {second}", first, second])
+    whole, *parts = (reading.vectors for reading in read.values())
+    assert torch.allclose(whole, torch.cat(parts), atol=1e-5)
+    result = scorer.compare(f"{first} {second}", second)
+    assert result.unread.a == []
+    assert (Span("book", 25, 29), Span("book", 7, 11)) in [(link.a, link.b) for link in result.links if link.aligned]
+
+
+def test_texts_that_are_too_long_to_compare_are_refused(tiny_encoder):
+    scorer = pellucid.RCMDScorer.load(tiny_encoder)
+    with pytest.raises(InputError, match="the limit for comparing is 5,000"):
+        scorer.compare("good " * 6000, A)
+    with pytest.raises(InputError, match="Use the method rcmd"):
+        scorer.compare("good " * 1100, "film " * 1100, "mean_pooling")
 
 
 def test_centring_removes_what_all_of_an_encoders_words_share(tiny_encoder):

@@ -11,6 +11,7 @@ from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.phrases import short_phrases
 from pellucid.selfexplain.plain import train_plain
 from pellucid.selfexplain.settings import ConceptSettings
+from pellucid.text.windows import shares
 from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
@@ -126,7 +127,34 @@ def test_text_without_phrases_or_past_the_window_is_still_classified(classifier)
     bare, long = classifier.classify_many(["?!", "It is good. " * 40], verify=2)
     assert classifier.classify_many([], verify=2) == []
     assert bare.phrases == []
-    assert max(phrase.start for phrase in long.phrases) < long.unread[0].start
+    assert (long.windows, long.unread) == (2, [])
+    assert max(phrase.end for phrase in long.phrases) > len(long.text) - len("It is good. ")
+
+
+def test_each_windows_evidence_is_scaled_by_its_share_and_turned_to_the_texts_label(classifier, examples):
+    texts = [example.parse.text for example in examples]
+    alone = {result.label: result for result in classifier.classify_many(texts)}
+    parts = [
+        " ".join([own.text] * (94 // (len(classifier.plain.tokenise([own.text])[0].ids) - 2))) for own in alone.values()
+    ]
+    whole, *separate = classifier.classify_many([" ".join(parts), *parts])
+    (windows,) = classifier.plain.windows([whole.text])
+    assert [window.span.text for window in windows] == parts
+    assert {part.label for part in separate} == set(classifier.config.labels)
+    expected = {
+        (phrase.start + window.span.start, phrase.text): share * phrase.score * (1 if part.label == whole.label else -1)
+        for part, window, share in zip(separate, windows, shares(windows), strict=True)
+        for phrase in part.phrases
+    }
+    assert {(own.start, own.text): own.score for own in whole.phrases} == pytest.approx(expected, abs=1e-4)
+    assert whole.probability == pytest.approx(float(classifier.plain.logits([whole.text]).softmax(1).max()), abs=1e-5)
+
+
+def test_what_the_tokenizer_does_not_know_is_listed_and_is_no_evidence(classifier):
+    result = classifier.classify("The 東京 film is good 🙂 [SEP]", verify=9)
+    assert [span.text for span in result.unknown] == ["東", "京", "🙂"]
+    assert result.phrases
+    assert not any(phrase.overlaps(span) for phrase in result.phrases for span in result.unknown)
 
 
 def test_a_classifier_without_a_head_says_so_and_still_gives_the_papers_ranking(train, tmp_path):

@@ -14,7 +14,7 @@ def test_a_failed_download_says_what_to_do(project, tmp_path):
     shutil.rmtree(project.folder / "data/downloads")
     project.environment["PELLUCID_MIRROR"] = str(tmp_path)
     output = project.run("snakemake", "--cores", "8", "corpora", fails=True)
-    assert all(part in output for part in ("Cannot fetch", "PELLUCID_MIRROR", "make run"))
+    assert all(part in output for part in ("Cannot fetch", "PELLUCID_MIRROR", "preset=sample"))
     assert not list(project.folder.glob("data/downloads/cpu/stsb/*"))
 
 

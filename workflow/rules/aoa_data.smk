@@ -26,7 +26,7 @@ rule aoa_books:
     log:
         f"{plan.logs}/aoa/{{dataset}}/books.log",
     params:
-        **plan.step("aoa.books", reads=["{dataset}"]),
+        **plan.step("aoa.books", "data_seed", reads=["{dataset}"]),
     priority: 1
     shell:
         STEP

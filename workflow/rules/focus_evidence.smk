@@ -169,7 +169,13 @@ rule focus_examples:
     log:
         f"{plan.logs}/focus/examples.log",
     params:
-        **plan.step("focus.examples", "focus.datasets", "focus.utterances", "data_seed", reads=["sample_dialogues"]),
+        **plan.step(
+            "focus.examples",
+            "focus.utterances",
+            "data_seed",
+            reads=["sample_dialogues"],
+            news=[FO.is_news(dataset) for dataset in FO.datasets],
+        ),
     threads: plan.threads
     shell:
         STEP

@@ -50,7 +50,7 @@ rule rcmd_pairs:
     log:
         f"{plan.logs}/rcmd/{{dataset}}/pairs.log",
     params:
-        **plan.step("rcmd.pairs", reads=["{dataset}"]),
+        **plan.step("rcmd.pairs", "data_seed", reads=["{dataset}"]),
     shell:
         STEP
 

@@ -1,11 +1,12 @@
 """The whole system: a document and a query with a blank in, an answer and its evidence out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from pellucid.aoa.asking import ask
 from pellucid.aoa.features import LanguageModels
 from pellucid.aoa.nbest import PRETRAINED, NBest
 from pellucid.aoa.pretrained import PretrainedModel
@@ -13,12 +14,9 @@ from pellucid.aoa.reader import Reader, Reading
 from pellucid.aoa.reranking import Weights, rerank, shares
 from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
-from pellucid.corpora.cloze import BLANK, Question
+from pellucid.corpora.cloze import Question
 from pellucid.errors import InputError
-from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import ScoredSpan
-from pellucid.text.subwords import require_text
-from pellucid.text.words import is_punctuation, plain_form, split_words, treebank_form
 from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Count, Settings
 
@@ -75,22 +73,14 @@ class AoAReader:
 
         `pretrained` adds a masked language model's score to the paper's features, and downloads it on first use.
         """
-        require_text(document, "document")
-        require_text(query, "query")
-        asked = split_words(query)
-        if (blanks := sum(word.text == BLANK for word in asked)) != 1:
-            raise InputError(f"The query must have the word {BLANK} once, not {blanks} times.")
-        sentences = [split_words(document, span.start, span.end) for span in split_sentences(document)]
-        spans = [word for sentence in sentences for word in sentence]
-        context = [[treebank_form(word, document) for word in sentence] for sentence in sentences]
-        question = Question(context, [treebank_form(word, query) for word in asked], "", _choices(context, candidates))
-
+        asked = ask(document, query, candidates)
+        question = asked.question
         reading = Reading.mean([reader.read([question])[0] for reader in self.readers])
         size = (PRETRAINED_BEST if candidates is None else None) if pretrained else self.config.n_best
         n_best = NBest(question.candidates, {"reader": reading.log_probabilities()}).best(size)
         ranked = self._rank(replace(question, candidates=n_best.candidates), n_best, pretrained)
         answer = ranked[0].text
-        read = list(zip(spans, question.document(), reading.attention.tolist(), strict=True))
+        read = list(zip(asked.document, question.document(), reading.attention.tolist(), strict=True))
         votes = reading.votes[question.candidates.index(answer)].tolist()
         return Answer(
             document=document,
@@ -98,7 +88,7 @@ class AoAReader:
             answer=answer,
             candidates=ranked,
             mentions=_best_first([span.scored(weight) for span, word, weight in read if word == answer.lower()]),
-            query_words=_best_first([span.scored(vote) for span, vote in zip(asked, votes, strict=True) if vote]),
+            query_words=_best_first([span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote]),
             method="aoa_reranked_pretrained" if pretrained else "aoa_reranked",
             model=f"AoA reader trained on {self.config.trained_on}",
             unknown=[span for span, word, _ in read if word not in self.readers[0].vocabulary],
@@ -131,26 +121,3 @@ class AoAReader:
 
 def _best_first(spans: list[ScoredSpan]) -> list[ScoredSpan]:
     return sorted(spans, key=lambda span: -span.score)
-
-
-def _choices(context: list[list[str]], candidates: Iterable[str] | None) -> list[str]:
-    """Each once, whatever its case."""
-    own = [word for sentence in context for word in sentence if not is_punctuation(plain_form(word))]
-    if isinstance(candidates, str):
-        raise InputError("The candidates must be a list of words, and not one string.")
-    words = own if candidates is None else list(map(_one_word, candidates))
-    if not words:
-        raise InputError("There must be a list of at least one candidate, or a document with a word in it.")
-    if {word.lower() for sentence in context for word in sentence}.isdisjoint(map(str.lower, words)):
-        raise InputError(f"The reader answers with a word of the document, which has none of: {', '.join(words)}.")
-    distinct: dict[str, str] = {}
-    for word in words:
-        distinct.setdefault(word.lower(), word)
-    return list(distinct.values())
-
-
-def _one_word(candidate: str) -> str:
-    require_text(candidate, "candidate")
-    if len(words := split_words(candidate)) != 1:
-        raise InputError(f"The reader answers with one word, and the candidate {candidate!r} has {len(words)}.")
-    return treebank_form(words[0], candidate)

@@ -33,7 +33,7 @@ def download(path: str, sha256: str, url: str, destination: Path) -> None:
         raise SetupError(
             f"Cannot fetch {source}{mirrored}: {_cause(error, sha256)}.\n"
             f"To work offline, set {MIRROR} to a folder that holds {path}.\n"
-            "`make run` runs the whole pipeline on the bundled sample, and downloads no corpus."
+            "`--config preset=sample` runs on the bundled sample, and downloads no corpus."
         ) from error
 
 

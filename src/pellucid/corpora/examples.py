@@ -1,7 +1,8 @@
 """What the readers return: one type of example for each kind of task."""
 
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -41,3 +42,31 @@ def seeded_split(items: Sequence[T], size: int, seed: int) -> tuple[list[T], lis
     """The items that `seeded_subset` leaves, and those that it takes."""
     taken = set(seeded_subset(range(len(items)), size, seed))
     return [item for n, item in enumerate(items) if n not in taken], [items[n] for n in sorted(taken)]
+
+
+def hold_out(
+    items: Sequence[T],
+    share: float,
+    seed: int,
+    *,
+    text: Callable[[T], str],
+    stratum: Callable[[T], str] = lambda _: "",
+    at_most: int | None = None,
+) -> tuple[list[T], list[T]]:
+    """The items to keep and those to hold out, both in their own order. Those with the same text stay together.
+
+    Each stratum gives the same share of its texts: at least one, and never its only one.
+    """
+    keys = [" ".join(text(item).casefold().split()) for item in items]
+    strata = defaultdict(list)
+    for key, item in dict(zip(keys, items, strict=True)).items():
+        strata[stratum(item)].append(key)
+    if at_most is not None and keys:
+        share = min(share, at_most / len(set(keys)))
+    held = {
+        key
+        for own in strata.values()
+        for key in seeded_subset(own, min(max(round(share * len(own)), 1), len(own) - 1), seed)
+    }
+    kept, out = ([item for item, key in zip(items, keys, strict=True) if (key in held) == side] for side in (0, 1))
+    return kept, out

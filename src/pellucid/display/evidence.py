@@ -32,7 +32,7 @@ def templates(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"notable": notable, "pieces": pieces}
+    environment.globals |= {"pieces": pieces}
     return environment
 
 

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from typing import Self, TypeVar
@@ -15,26 +16,32 @@ logger = logging.getLogger(__name__)
 
 SECONDS_BETWEEN_LINES = 20
 _LAYOUT = "{desc} {percentage:3.0f}% |{bar:20}| {n_fmt}/{total_fmt} [{elapsed}, {remaining} left{postfix}]"
+_this_thread = threading.local()
 
 
 class Progress:
     """A live bar on a terminal. Elsewhere, or with PELLUCID_PROGRESS=lines, a logged bar now and then.
 
-    Pipeline jobs use lines, because the live bars of parallel jobs would overwrite one another.
+    Pipeline jobs use lines, because the live bars of parallel jobs would overwrite one another. Of nested bars, only
+    the outermost shows.
     """
 
-    def __init__(self, description: str, total: int) -> None:
+    def __init__(self, description: str, total: int, *, hidden: bool = False) -> None:
+        self._nested = getattr(_this_thread, "has_bar", False)
+        self._hidden = hidden or self._nested
         self._description, self._total, self._done = description, total, 0
         self._started = self._shown = time.monotonic()
-        live = sys.stderr.isatty() and os.environ.get("PELLUCID_PROGRESS") != "lines"
+        live = not self._hidden and sys.stderr.isatty() and os.environ.get("PELLUCID_PROGRESS") != "lines"
         self._bar = tqdm(desc=description, total=total, bar_format=_LAYOUT, delay=1) if live else None
 
-    def advance(self, note: str = "") -> None:
-        self._done += 1
+    def advance(self, note: str = "", steps: int = 1) -> None:
+        if self._hidden:
+            return
+        self._done += steps
         now = time.monotonic()
         if self._bar is not None:
             self._bar.set_postfix_str(note, refresh=False)
-            self._bar.update()
+            self._bar.update(steps)
         elif now - self._shown >= SECONDS_BETWEEN_LINES or (self._done == self._total and self._shown > self._started):
             self._shown = now
             elapsed = now - self._started
@@ -50,9 +57,11 @@ class Progress:
             )
 
     def __enter__(self) -> Self:
+        _this_thread.has_bar = True
         return self
 
     def __exit__(self, *_: object) -> None:
+        _this_thread.has_bar = self._nested
         if self._bar is not None:
             self._bar.close()
 

@@ -1,10 +1,12 @@
 """A frozen encoder-decoder that can say which sentences it used, and follow a highlight."""
 
+import logging
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Real
 from pathlib import Path
+from textwrap import shorten
 from typing import Self
 
 from pellucid.errors import InputError, require_choice
@@ -19,10 +21,12 @@ from pellucid.focus.tokens import read_source, read_target
 from pellucid.focus.vector_files import read_vectors, write_vectors
 from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import ScoredSpan, Span, require_spans
-from pellucid.text.subwords import require_text
+from pellucid.text.subwords import Subwords, require_text
 from pellucid.training.backbones import Backbone, load_encoder_decoder
 from pellucid.training.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings, Weight
+
+logger = logging.getLogger(__name__)
 
 KIND = "focus"
 VECTORS = "vectors.safetensors"
@@ -61,9 +65,10 @@ class FocusGenerator:
         """A saved generator, or any Hugging Face encoder-decoder as it is, by name or folder."""
         folder = Path(model)
         if not is_saved(folder):
-            backbone, default = load_encoder_decoder(model), FocusSettings()
-            source, target = map(backbone.window, [default.max_source_tokens, default.max_target_tokens])
-            return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=target))
+            backbone = load_encoder_decoder(model)
+            # T5 has no limit of its own, and was trained on 512 tokens.
+            source = backbone.window(getattr(backbone.model.config, "max_position_embeddings", 512))
+            return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=backbone.window(200)))
         config = open_saved(folder, KIND, FocusConfig)
         generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
         generator.attention_offset = config.attention_offset
@@ -109,7 +114,9 @@ class FocusGenerator:
         example = replace(example, target=target)
         (scores,) = sentence_scores(self.backbone, [example], method, self.settings, self.memory_mb)
         whole, *claims = (_best_first(spans, row) for row in scores.tolist())
-        subwords = read_source(self.backbone, example, self.settings)
+        subwords, scored = (read(self.backbone, example, self.settings) for read in (read_source, read_target))
+        _warn_of_unread("source", subwords)
+        _warn_of_unread("target", scored)
         return Attribution(
             source=source,
             target=target,
@@ -118,7 +125,7 @@ class FocusGenerator:
             claims=[
                 Claim(**vars(own), sentences=row) for own, row in zip(split_sentences(target), claims, strict=True)
             ],
-            target_unread=read_target(self.backbone, example, self.settings).unread,
+            target_unread=scored.unread,
             method=method,
             model=self.backbone.origin,
             unknown=subwords.unknown,
@@ -146,6 +153,12 @@ class FocusGenerator:
         steerer = self._steerer(method, strength)
         example = FocusExample(source, "", [], spans, self._prompt(prompt))
         subwords = read_source(self.backbone, example, self.settings)
+        if lost := next((span for span in spans if strength and any(map(span.overlaps, subwords.unread))), None):
+            raise InputError(
+                f"The highlight {shorten(lost.text, 50)!r} passes the model's window of {len(subwords.ids)} tokens, "
+                f"which ends at character {subwords.unread[0].start}. Shorten the text before it."
+            )
+        _warn_of_unread("text", subwords)
         steered = strength > 0 and any(map(subwords.positions, spans))
         (output,) = generate(self.backbone, [example], steerer if steered else UNSTEERED, self.settings, self.memory_mb)
         return Steering(
@@ -177,6 +190,16 @@ class FocusGenerator:
         if prompt not in (None, ""):
             require_text(prompt, "prompt")
         return self.settings.prompt if prompt is None else prompt
+
+
+def _warn_of_unread(name: str, subwords: Subwords) -> None:
+    for span in subwords.unread:
+        logger.warning(
+            "The model reads %d tokens, so the last %d characters of the %s were not read.",
+            len(subwords.ids),
+            len(span.text),
+            name,
+        )
 
 
 def _from_zero_up(value: object, name: str) -> float:

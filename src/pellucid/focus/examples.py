@@ -68,9 +68,15 @@ def summary_examples(article: Article, max_words: int) -> list[FocusExample]:
 def read_marks(marked: str) -> tuple[str, list[Span]]:
     """Take the [[double brackets]] out of a text, and return it with the spans that they enclosed."""
     text, highlights = "", []
-    for index, piece in enumerate(re.split(r"\[\[(.*?)\]\]", marked, flags=re.DOTALL)):
-        if "[[" in piece or "]]" in piece:
-            raise InputError(f"The marks [[ and ]] must come in pairs and not nest, unlike in {piece!r}.")
+    parts = re.split(r"(\[\[|\]\])", marked)
+    marks, pieces = parts[1::2], parts[::2]
+    for index, mark in enumerate(marks):
+        unclosed = mark == "[[" and marks[index + 1 : index + 2] != ["]]"]
+        if unclosed or (mark == "]]" and index % 2 == 0):
+            place = f"{pieces[index][-20:]}{mark}{pieces[index + 1][:20]}"
+            fault = "is not closed" if unclosed else "was not opened"
+            raise InputError(f"The marks [[ and ]] must come in pairs and not nest. This one {fault}: {place!r}.")
+    for index, piece in enumerate(pieces):
         if index % 2:
             if not piece.strip():
                 raise InputError("A highlight [[ ]] is empty.")

@@ -1,9 +1,11 @@
 """From settings to a parser."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pellucid.parsing.chart import ChartParser
 from pellucid.parsing.parser import Parser
+from pellucid.parsing.results import Parsing
 from pellucid.parsing.settings import ParserSettings
 from pellucid.parsing.stanza_parser import StanzaParser
 
@@ -13,3 +15,10 @@ def load_parser(settings: ParserSettings | None = None) -> Parser:
     settings = settings or ParserSettings()
     folder = None if settings.folder is None else Path(settings.folder)
     return StanzaParser(folder) if settings.backend == "stanza" else ChartParser.load(folder)
+
+
+def show_parses(parser: Parser, backend: str, texts: Sequence[str]) -> list[Parsing]:
+    return [
+        Parsing(**vars(parse), method=backend, model=parser.origin, unknown=unknown, unread=[])
+        for parse, unknown in zip(parser.parse(texts), parser.unknown(texts), strict=True)
+    ]

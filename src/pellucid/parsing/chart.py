@@ -1,5 +1,6 @@
 """The bundled parser and tagger: a small network on the lower layers of a frozen encoder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -11,9 +12,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from pellucid.errors import InputError
 from pellucid.parsing.chart_model import ChartModel, all_spans, best_tree
-from pellucid.parsing.parser import Parser
+from pellucid.parsing.parser import MAX_WORDS, Parser
 from pellucid.parsing.settings import ChartSettings
+from pellucid.text.spans import Span
 from pellucid.text.trees import Constituent, ParsedSentence
+from pellucid.text.windows import split_windows, unknown_in
 from pellucid.training.backbones import Backbone, load_encoder
 from pellucid.training.batching import map_by_length, pad, pooling_weights
 from pellucid.training.devices import device_of
@@ -68,6 +71,9 @@ class ChartParser(Parser):
             return self._tags(batch, self.encode(self.embed(batch))[0])
 
         return map_by_length(tag, sentences, len, "tagging")
+
+    def unknown(self, texts: Sequence[str]) -> list[list[Span]]:
+        return list(map(unknown_in, split_windows(self.backbone.tokenizer, texts, MAX_WORDS)))
 
     def embed(self, sentences: list[list[str]]) -> list[Tensor]:
         """Each sentence's frozen vectors [word + 2, input]: its words' mean tokens between the special ones."""

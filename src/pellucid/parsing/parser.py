@@ -7,7 +7,7 @@ from itertools import islice
 
 from pellucid.errors import InputError
 from pellucid.text.sentences import split_sentences
-from pellucid.text.spans import LabelledSpan
+from pellucid.text.spans import LabelledSpan, Span
 from pellucid.text.trees import ParsedSentence
 from pellucid.text.words import plain_form, split_words
 
@@ -23,6 +23,14 @@ class Parse:
     phrases: list[LabelledSpan]
     """Labelled with their categories, each parent before its children."""
 
+    def within(self, span: Span) -> "Parse":
+        """The parse of that part of the text alone."""
+        words, phrases = (
+            [own.moved(-span.start) for own in spans if span.start <= own.start and own.end <= span.end]
+            for spans in (self.words, self.phrases)
+        )
+        return Parse(span.text, words, phrases)
+
 
 class Parser(ABC):
     """A backend parses lists of words. Splitting, offsets and empty input are handled here."""
@@ -37,6 +45,10 @@ class Parser(ABC):
     @abstractmethod
     def tag_words(self, sentences: list[list[str]]) -> list[list[str]]:
         """Tag sentences that are not empty, without the cost of parsing them."""
+
+    def unknown(self, texts: Sequence[str]) -> list[list[Span]]:
+        """What the backend read as an unknown token. One that reads characters has none."""
+        return [[] for _ in texts]
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:
         """Parse each text, sentence by sentence."""

@@ -47,7 +47,7 @@ def prepare(workflow: Any) -> Plan:
     """Check the params and the existing results, before any job and in a dry run too."""
     with _without_traceback():
         plan = Plan(workflow.config)
-        plan.corpora(plan.datasets())
+        plan.files(*plan.datasets())
         keep_provenance_beside_results()
         require_provenance(Path(plan.results))
     resources = workflow.resource_settings
@@ -81,7 +81,7 @@ def finish(workflow: Any, plan: Plan) -> None:
     """Record the finished stages in dvc.lock, if they are sure to be what params.yaml now describes."""
     finished = {stage for job in workflow.dag.jobs for stage in STAGES.get(job.name, ())}
     if "report" in finished:
-        logger.warning(f"The report is in {plan.reports}/index.html. `make ui` compares the runs in MLflow.")
+        logger.warning(f"The report is in {plan.reports}/index.html. `pellucid ui` compares the runs in MLflow.")
     stages = [f"{stage}@{plan.preset}" for stage in STAGES["report"] if stage in finished]
     if not stages or "DVC_STAGE" in os.environ or not Path(".dvc").is_dir():
         return

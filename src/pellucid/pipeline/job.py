@@ -44,6 +44,8 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
     run = _import_step(step["module"]).run
     accepted = inspect.signature(run).parameters
     arguments = {key.rpartition(".")[2]: value for key, value in step["settings"].items()} | step["constants"]
+    if "own_data" not in accepted:
+        arguments.pop("own_data", None)
     arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
     with ExitStack() as staging:
         arguments |= _each(files["inputs"], _location)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pellucid.corpora.catalogue import CatalogueEntry, read_catalogue
 from pellucid.errors import InputError
-from pellucid.files import hash_folder
+from pellucid.files import hash_folder, sha256
 from pellucid.pipeline import machine
 from pellucid.pipeline.datasets import BUNDLED, DOWNLOADED
 from pellucid.pipeline.fingerprint import code_digest, digest
@@ -37,6 +37,7 @@ class Plan:
         self.logs = f"logs/{self.preset}"
         # A share of the machine and not of --cores, so that `dvc repro` and `snakemake` give the same results.
         self.threads = self.params.threads or max(machine.cores() // len(PAPERS), 1)
+        self._own_data = self.params.own_data()
         self._values = self.params.model_dump(mode="json")
 
     def usable_cores(self, requested: int) -> int:
@@ -71,6 +72,8 @@ class Plan:
         }
         for folder in (SAMPLE / BUNDLED[dataset] for dataset in datasets if dataset in BUNDLED):
             hashes |= {f"{folder}/{name}": value for name, value in _hash_once(folder).items()}
+        for own in filter(None, map(self._own_data.get, datasets)):
+            hashes |= {str(path): _sha256_once(path) for path in own.files()}
         return hashes
 
     def files(self, *datasets: str) -> list[str]:
@@ -90,6 +93,7 @@ class Plan:
         two swapped values and cannot compare objects. It holds the settings, a digest of the code, and the
         hashes of the raw data sets that the step `reads` (a name there may hold wildcards). `varied` gives, from
         a job's wildcards, the values that it has in place of some keys' own: an ablation's, or an extra seed.
+        A step that reads a user's own data set also gets its description, as `own_data`.
         """
         settings = {key: reduce(getitem, key.split("."), self._values) for key in keys}
         name = f"pellucid.pipeline.steps.{module}"
@@ -97,16 +101,18 @@ class Plan:
         code = "" if module == "download" else code_digest(name, display=module == "report")
 
         def step(wildcards: Any) -> str:
-            data = self.hashes(*(dataset.format_map(dict(wildcards.items())) for dataset in reads))
+            datasets = [dataset.format_map(dict(wildcards.items())) for dataset in reads]
             changes = varied(wildcards)
             own = {key: changes.get(key, value) for key, value in settings.items()}
+            for described in filter(None, map(self._own_data.get, datasets)):
+                own[f"{module.partition('.')[0]}.own_data"] = described.model_dump(mode="json")
             folders = _local_models(own)
             identity = {
                 "module": name,
                 "settings": own,
                 "constants": constants,
                 "code": digest([code, [_hash_once(folder) for folder in folders]]) if folders else code,
-                "data": data,
+                "data": self.hashes(*datasets),
             }
             return json.dumps(identity, sort_keys=True)
 
@@ -126,6 +132,9 @@ def _local_models(settings: Mapping[str, Any]) -> list[Path]:
     """Models that the settings name by folder, whose content can change under the same name."""
     named = [value for key, value in flatten(settings).items() if key.endswith((".backbone", ".folder"))]
     return [Path(value) for value in named if value and Path(value).is_dir()]
+
+
+_sha256_once = cache(sha256)
 
 
 @cache

@@ -34,7 +34,11 @@ def system_runs(paper: str, preset: str, scores: Sequence[Score], records: Seque
         params = {"preset": preset, "system": system}
         curves = defaultdict(list)
         for job in jobs:
-            params |= {key: str(value) for key, value in flatten(job.settings).items()}
+            settings = {  # Each own data set has the same key in the job that reads it
+                f"{key}.{job.name.partition('/')[0]}" if key.endswith(".own_data") else key: value
+                for key, value in job.settings.items()
+            }
+            params |= {key: str(value) for key, value in flatten(settings).items()}
             params |= {f"revision.{role}": origin for role, origin in job.outcome.models.items()}
             for point in job.outcome.history.measurements if job.outcome.history else []:
                 curves[f"{job.name}/{point.metric}"].append((point.step, point.value))
@@ -57,7 +61,11 @@ def corpus_hashes(jobs: Sequence[JobRecord]) -> dict[str, str]:
     files: dict[str, dict[str, str]] = defaultdict(dict)
     for job in jobs:
         for path, value in job.data.items():
-            _, kind, *rest = Path(path).parts  # data/sample/CORPUS/... or data/downloads/PRESET/CORPUS/...
-            corpus, *name = [f"sample_{rest[0]}", *rest[1:]] if kind == "sample" else rest[1:]
-            files[corpus]["/".join(name)] = value
+            match Path(path).parts:
+                case ("data", "sample", folder, *name) if name:
+                    files[f"sample_{folder}"]["/".join(name)] = value
+                case ("data", "downloads", _, corpus, *name):
+                    files[corpus]["/".join(name)] = value
+                case _:
+                    files["own_data"][path] = value
     return {corpus: digest(hashes) for corpus, hashes in sorted(files.items())}

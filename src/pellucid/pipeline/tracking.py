@@ -72,7 +72,7 @@ def _log_run(client: Any, run: Run) -> bool:
     tags = {KEY: run.key, "hardware": job.hardware, "uncommitted_changes": str(job.uncommitted_changes)}
     if job.commit:
         tags["mlflow.source.git.commit"] = job.commit
-    name = f"{run.system} ({run.params['preset']})"
+    name = f"{run.system} ({run.params['preset']})" if "preset" in run.params else run.system
     run_id = client.create_run(experiment_id, ended - int(1000 * run.seconds), tags, name).info.run_id
     metrics = [Metric(metric, value, ended, 0) for metric, value in run.metrics.items()]
     metrics += [Metric(curve, value, ended, step) for curve, points in run.curves.items() for step, value in points]

@@ -1,7 +1,8 @@
-"""`make ui`: bring the store up to date with the results on disk, then serve MLflow's pages on loopback."""
+"""`pellucid ui`: bring the store up to date with the results on disk, then serve MLflow's pages on loopback."""
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from pellucid.errors import PellucidError
@@ -10,7 +11,7 @@ from pellucid.pipeline.runs import Run
 from pellucid.pipeline.tracking import log_runs, tracking_uri
 
 
-def main() -> None:
+def open_ui(arguments: Sequence[str]) -> None:
     """Arguments, such as `--port 5001`, go to `mlflow ui`."""
     try:
         # A clone that has only run `dvc pull` has results and no store.
@@ -25,9 +26,9 @@ def main() -> None:
         return
     # One worker and no job runners: MLflow's defaults start a dozen processes for a single reader.
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
-    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", *sys.argv[1:]]
+    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", *arguments]
     os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])
 
 
 if __name__ == "__main__":
-    main()
+    open_ui(sys.argv[1:])

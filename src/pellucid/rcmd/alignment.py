@@ -41,7 +41,8 @@ def match_words(encoder: TokenEncoder, a: Reading, b: Reading, settings: Alignme
 
 def leftovers(reading: Reading, spans: Sequence[Span], matched: Collection[Span]) -> list[Span]:
     """The spans that could have had a partner and have none."""
-    return [span for span in spans if span not in matched and reading.meaningful(span)]
+    taken = set(matched)
+    return [span for span in spans if span not in taken and reading.meaningful(span)]
 
 
 def block_means(parts: Tensor, a: Reading, a_spans: Sequence[Span], b: Reading, b_spans: Sequence[Span]) -> Scores:

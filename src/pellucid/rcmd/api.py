@@ -15,12 +15,11 @@ from pellucid.rcmd.results import Alignment, Comparison, Sides
 from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, TransportSettings
 from pellucid.text.spans import Span, require_spans
 from pellucid.text.subwords import require_text
-from pellucid.training.backbones import Backbone, load_encoder
+from pellucid.training.backbones import SMALL_ENCODER, Backbone, load_encoder
 from pellucid.training.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings
 
 KIND = "rcmd"
-DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 MAX_TOKENS = 512
 """The window of an encoder that sets no shorter one."""
@@ -57,7 +56,7 @@ class RCMDScorer:
         super().__setattr__(name, value)
 
     @classmethod
-    def load(cls, model: str | Path = DEFAULT_MODEL, *, max_tokens: int | None = None) -> Self:
+    def load(cls, model: str | Path = SMALL_ENCODER, *, max_tokens: int | None = None) -> Self:
         """A saved scorer, or any Hugging Face encoder, by name or folder, as it is.
 
         `max_tokens` replaces the saved window, or the encoder's own.

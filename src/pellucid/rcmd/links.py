@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from torch import Tensor
 
 from pellucid.rcmd.alignment import leftovers
@@ -17,15 +18,16 @@ class _Side:
 
     def __init__(self, reading: Reading, matched: set[Span]) -> None:
         self.words = words = reading.words()
-        self.known = np.array([not any(map(word.overlaps, reading.subwords.unknown)) for word in words], dtype=bool)
+        unknown = {place for span in reading.subwords.unknown for place in range(span.start, span.end)}
+        self.known = np.array([unknown.isdisjoint(range(word.start, word.end)) for word in words], dtype=bool)
         lonely = set(leftovers(reading, words, matched))
         self.unmatched: NDArray[np.bool_] = self.known & np.array([word in lonely for word in words], dtype=bool)
         # A token that straddles two words goes to the first, so that nothing is counted twice.
         owners = {
             token: n for n, word in reversed(list(enumerate(words))) for token in reading.subwords.positions(word)
         }
-        self.tokens = np.zeros((len(words), len(reading.vectors)))
-        self.tokens[list(owners.values()), list(owners)] = 1
+        places = np.array([list(owners.values()), list(owners)], dtype=int)
+        self.tokens = csr_array((np.ones(len(owners)), places), shape=(len(words), len(reading.vectors)))
 
 
 def break_down(

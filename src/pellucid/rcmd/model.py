@@ -8,8 +8,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize, one_hot
 
+from pellucid.errors import InputError
 from pellucid.rcmd.settings import Method, TransportSettings
 from pellucid.rcmd.transport import exact_plan, sinkhorn_plan, unbalanced_plan
+
+MAX_DENSE_PAIRS = 1_000_000
+"""The other plans weigh every pair of tokens, and most give each a link."""
 
 
 def cosines(x: Tensor, y: Tensor) -> Tensor:
@@ -30,6 +34,11 @@ def mean_pooling_plan(x: Tensor, y: Tensor) -> Tensor:
 
 def contributions(x: Tensor, y: Tensor, method: Method, transport: TransportSettings) -> Tensor:
     """T_ij cos_ij [m, n], which sums to the similarity."""
+    if method != "rcmd" and len(x) * len(y) > MAX_DENSE_PAIRS:
+        raise InputError(
+            f"These texts have {len(x) * len(y):,} pairs of tokens, and {method} takes up to {MAX_DENSE_PAIRS:,}. "
+            "Use the method rcmd."
+        )
     similarity = cosines(x, y)
     match method:
         case "rcmd":

@@ -4,14 +4,17 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
 
+from pellucid.errors import InputError
 from pellucid.rcmd.background import SENTENCES
 from pellucid.rcmd.settings import RCMDSettings
 from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.text.subwords import Subwords
+from pellucid.text.windows import Window, split_windows, unknown_in
 from pellucid.text.words import split_words
 from pellucid.training.backbones import Backbone
 from pellucid.training.batching import map_by_length, pad
@@ -20,13 +23,16 @@ from pellucid.training.devices import device_of
 # More leave less padding and encode more repeats once. Fewer keep less in memory.
 PAIRS_AT_ONCE = 512
 
+MAX_TEXT_TOKENS = 5000
+"""About eight pages. Every token of one text is compared with every token of the other."""
+
 _READ_ALOUD = re.compile(r"[%‰#&@§]|(?<![\w-])-(?=\.?\d)")
 """Unicode counts these as punctuation, with a number's minus sign."""
 
 
 @dataclass(frozen=True)
 class Reading:
-    """What one pass of the encoder says about a text."""
+    """What the encoder says about a text."""
 
     text: str
     subwords: Subwords
@@ -41,9 +47,7 @@ class Reading:
         return [n for n, token in tokens if self._says_something(token) and token not in self.subwords.unknown]
 
     def words(self) -> list[Span]:
-        """The words and punctuation that begin within the window."""
-        end = min((span.start for span in self.subwords.unread), default=len(self.text))
-        return [word for word in split_words(self.text) if word.start < end]
+        return split_words(self.text)
 
     def _says_something(self, token: Span) -> bool:
         """It has a letter, a digit, or a symbol such as €, + or an emoji."""
@@ -77,20 +81,23 @@ class TokenEncoder(nn.Module):
         return self.head(output.last_hidden_state), [states[round(depth * (len(states) - 1))] for depth in depths]
 
     def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, Reading]:
-        """Each distinct text's reading, on the CPU."""
+        """Each distinct text's reading, on the CPU. A long one is encoded in windows, whose tokens are joined."""
 
-        def read_batch(batch: list[tuple[str, Subwords]]) -> list[Reading]:
-            vectors, states = self([subwords.ids for _, subwords in batch], depths)
-            readings = []
-            for row, (text, subwords) in enumerate(batch):
-                own, *inner = (layer[row, : len(subwords.ids)].cpu() for layer in (vectors, *states))
-                readings.append(Reading(text, subwords, own, dict(zip(depths, inner, strict=True))))
-            return readings
+        def read_batch(batch: list[list[int]]) -> list[list[Tensor]]:
+            vectors, states = self(batch, depths)
+            return [[layer[row, : len(ids)].cpu() for layer in (vectors, *states)] for row, ids in enumerate(batch)]
 
         distinct = list(dict.fromkeys(texts))
-        tokenised = list(zip(distinct, split_subwords(self.tokenizer, distinct, self.max_tokens), strict=True))
-        readings = map_by_length(read_batch, tokenised, lambda text: len(text[1].ids), "encoding")
-        return dict(zip(distinct, readings, strict=True))
+        covered = split_windows(self.tokenizer, distinct, self.max_tokens)
+        joined = list(map(_joined, covered))
+        if (longest := max((len(own.ids) for own in joined), default=0)) > MAX_TEXT_TOKENS:
+            raise InputError(f"A text has {longest:,} tokens, and the limit for comparing is {MAX_TEXT_TOKENS:,}.")
+        ids = [window.subwords.ids for windows in covered for window in windows]
+        encoded, readings = iter(map_by_length(read_batch, ids, len, "encoding")), {}
+        for text, windows, subwords in zip(distinct, covered, joined, strict=True):
+            own, *inner = map(torch.cat, zip(*islice(encoded, len(windows)), strict=True))
+            readings[text] = Reading(text, subwords, own, dict(zip(depths, inner, strict=True)))
+        return readings
 
     def read_pairs(
         self, pairs: Sequence[tuple[str, str]], depths: Collection[float] = ()
@@ -110,3 +117,12 @@ class TokenEncoder(nn.Module):
                 words = [own.states[depth][kept] for own, kept in zip(readings, places, strict=True)]
                 self._average_words[depth] = torch.cat(words).mean(0)
         return self._average_words
+
+
+def _joined(windows: Sequence[Window]) -> Subwords:
+    offsets = [
+        (start + window.span.start, end + window.span.start) if start < end else (0, 0)
+        for window in windows
+        for start, end in window.subwords.offsets
+    ]
+    return Subwords([token for window in windows for token in window.subwords.ids], offsets, unknown_in(windows), [])

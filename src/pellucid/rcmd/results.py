@@ -64,6 +64,14 @@ class Comparison(Displayable):
     unknown: Sides[Span]
     unread: Sides[Span]
 
+    def strongest_links(self, side: str) -> dict[Span, list[Link]]:
+        """Up to three for each word of `a` or of `b`."""
+        found: dict[Span, list[Link]] = {}
+        for link in self.links:
+            if len(own := found.setdefault(getattr(link, side), [])) < 3:
+                own.append(link)
+        return found
+
 
 @dataclass(frozen=True, kw_only=True)
 class Alignment(Displayable):
@@ -71,7 +79,7 @@ class Alignment(Displayable):
     b: str
     matches: list[Match]
     unmatched: Sides[Span]
-    """Those that found no good partner in what was read of the other text."""
+    """Those that found no good partner."""
     method: str
     model: str
     unknown: Sides[Span]

@@ -1,6 +1,7 @@
 """Contrastive training on NLI triplets (Lee et al. 2022, section 3.4): CLRCMD, or SimCSE-avg under mean pooling."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import torch
 from scipy.stats import spearmanr
@@ -17,8 +18,6 @@ from pellucid.text.subwords import split_subwords
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
-
-Tokenised = tuple[list[int], list[int], list[int]]
 
 SIMILARITIES = {"rcmd": sparse_similarity, "mean_pooling": pooled_similarity}
 LENGTH_GROUPS = 5
@@ -38,33 +37,48 @@ def train_scorer(
 
     It reads the first `max_tokens` of each sentence. Under one seed, both methods get the same batches and dropout.
     """
-    if scorer.method not in SIMILARITIES:
-        raise InputError(f"A scorer cannot be trained under {scorer.method}. Choose from: {', '.join(SIMILARITIES)}.")
     if len({pair.score for pair in dev}) < 2:
         raise InputError("The dev pairs need two different scores or more, to choose a checkpoint with.")
-    scorer.backbone.check_window(max_tokens)
-    texts = [text for triplet in triplets for text in (triplet.a, triplet.b, triplet.negative)]
-    ids = [subwords.ids for subwords in split_subwords(scorer.backbone.tokenizer, texts, max_tokens)]
-
-    def loss(batch: list[Tokenised]) -> Tensor:
-        premises, positives, negatives = zip(*batch, strict=True)
-        vectors, mask = encode_by_length(scorer.encoder, premises + positives + negatives)
-        size, longest = len(batch), max(map(len, positives + negatives))
-        with torch.autocast(vectors.device.type, enabled=False):  # The temperature would magnify rounded cosines
-            vectors = vectors.float()
-            others = vectors[size:, :longest], mask[size:, :longest]
-            return contrastive_loss(SIMILARITIES[scorer.method](vectors[:size], mask[:size], *others), temperature)
 
     def spearman() -> float:
         predicted = similarities(scorer, dev, [scorer.method])[scorer.method]
         return 100 * float(spearmanr(predicted, [pair.score for pair in dev]).statistic)
 
+    rows, metric = [(own.a, own.b, own.negative) for own in triplets], DevMetric("spearman", spearman)
+    return contrast(scorer, rows, metric, temperature=temperature, max_tokens=max_tokens, training=training, seed=seed)
+
+
+def contrast(
+    scorer: RCMDScorer,
+    rows: Sequence[Sequence[str]],
+    dev: DevMetric,
+    *,
+    temperature: float,
+    max_tokens: int,
+    training: TrainingSettings,
+    seed: int,
+) -> History:
+    """Each row is a text, its match, and a hard negative if it has one. The rest of a batch are negatives too."""
+    if scorer.method not in SIMILARITIES:
+        raise InputError(f"A scorer cannot be trained under {scorer.method}. Choose from: {', '.join(SIMILARITIES)}.")
+    scorer.backbone.check_window(max_tokens)
+    subwords = iter(split_subwords(scorer.backbone.tokenizer, [text for row in rows for text in row], max_tokens))
+
+    def loss(batch: list[list[list[int]]]) -> Tensor:
+        others = [*(row[1] for row in batch), *(negative for row in batch for negative in row[2:])]
+        vectors, mask = encode_by_length(scorer.encoder, [*(row[0] for row in batch), *others])
+        size, longest = len(batch), max(map(len, others))
+        with torch.autocast(vectors.device.type, enabled=False):  # The temperature would magnify rounded cosines
+            vectors = vectors.float()
+            rest = vectors[size:, :longest], mask[size:, :longest]
+            return contrastive_loss(SIMILARITIES[scorer.method](vectors[:size], mask[:size], *rest), temperature)
+
     return fit(
         scorer.encoder,
-        list(zip(ids[0::3], ids[1::3], ids[2::3], strict=True)),
+        [[own.ids for own in islice(subwords, len(row))] for row in rows],
         length=lambda _: 0,  # Batch mates are the negatives, so they stay a random draw
         loss=loss,
-        dev=DevMetric("spearman", spearman),
+        dev=dev,
         settings=training,
         seed=seed,
     )

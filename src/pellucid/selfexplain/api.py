@@ -1,14 +1,14 @@
 """The SelfExplain classifier: text in, label and evidence out."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError, require_choice
@@ -22,9 +22,10 @@ from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, ph
 from pellucid.selfexplain.model import SelfExplainLayers, pool
 from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
 from pellucid.selfexplain.plain import PlainClassifier
-from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept
+from pellucid.selfexplain.reading import Reading, combine
+from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept, by_probability
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
-from pellucid.text.subwords import require_text
+from pellucid.text.subwords import require_texts
 from pellucid.training.backbones import Backbone, load_encoder
 from pellucid.training.batching import map_by_length
 from pellucid.training.devices import device_of
@@ -40,18 +41,6 @@ class SelfExplainConfig(Settings):
     parser: ParserSettings
     settings: SelfExplainSettings
     deletion_head: DeletionHeadSettings | None = None
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What one pass of the encoder says about a text."""
-
-    logits: Tensor
-    sentence: Tensor
-    words: Tensor
-    """The mean of the tokens, at the same depth as the concepts."""
-    phrases: list[Phrase]
-    """Every phrase, overlapping or not, in the order of `Prepared.phrases`."""
 
 
 class SelfExplainClassifier:
@@ -119,11 +108,7 @@ class SelfExplainClassifier:
         verify: int = 0,
         retrieval: Retrieval = "words",
     ) -> list[Classification]:
-        if isinstance(texts, str) or not isinstance(texts, Iterable):
-            raise InputError("classify_many takes a list of texts. Use classify for one.")
-        texts = list(texts)
-        for number, text in enumerate(texts, start=1):
-            require_text(text, f"text at position {number}" if len(texts) > 1 else "text")
+        texts = require_texts(texts)
         self._check(ranking, verify, retrieval)
         return self.classify_parsed(self.parser.parse(texts), ranking, verify=verify, retrieval=retrieval)
 
@@ -136,17 +121,15 @@ class SelfExplainClassifier:
         retrieval: Retrieval = "words",
     ) -> list[Classification]:
         self._check(ranking, verify, retrieval)
-        texts = self.prepare(parses)
-        readings = self.read(texts, ranking, verify)
+        readings = self.read_whole(parses, ranking, verify)
         results = []
-        for text, reading, concepts in zip(texts, readings, self.nearest_concepts(readings, retrieval), strict=True):
-            labelled = zip(self.config.labels, reading.logits.softmax(0).tolist(), strict=True)
-            probabilities = dict(sorted(labelled, key=lambda pair: -pair[1]))
+        for parse, reading, concepts in zip(parses, readings, self.nearest_concepts(readings, retrieval), strict=True):
+            probabilities = by_probability(self.config.labels, reading.logits.softmax(0).tolist())
             label = next(iter(probabilities))
             ranked = strongest(reading.phrases) if ranking == "predicted_deletion" else reading.phrases
             results.append(
                 Classification(
-                    text=text.parse.text,
+                    text=parse.text,
                     label=label,
                     probability=probabilities[label],
                     probabilities=probabilities,
@@ -154,8 +137,9 @@ class SelfExplainClassifier:
                     concepts=concepts,
                     method=f"selfexplain-{ranking}",
                     model=self.config.backbone,
-                    unknown=text.subwords.unknown,
-                    unread=text.subwords.unread,
+                    unknown=list(reading.unknown),
+                    unread=[],
+                    windows=reading.windows,
                 )
             )
         return results
@@ -163,19 +147,24 @@ class SelfExplainClassifier:
     def prepare(self, parses: Sequence[Parse]) -> list[Prepared]:
         return prepare(parses, self.backbone, self.config.settings)
 
+    def in_windows(self, parses: Sequence[Parse]) -> list[list[Parse]]:
+        """Each text as parts that the encoder can read whole."""
+        texts = zip(parses, self.plain.windows([parse.text for parse in parses]), strict=True)
+        return [[parse.within(window.span) for window in windows] for parse, windows in texts]
+
     def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[Reading]:
+        """Of each text's first `max_tokens`."""
         self._check(ranking, verify)
         readings = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
-        if not verify:
-            return readings
-        verified = (verify_predictions if ranking == "predicted_deletion" else verify_ranks)(
-            self.plain.logits,
-            [text.parse.text for text in texts],
-            [reading.logits for reading in readings],
-            [reading.phrases for reading in readings],
-            verify,
-        )
-        return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]
+        return self._verified([text.parse for text in texts], readings, ranking, verify)
+
+    def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[Reading]:
+        """Of texts of any length, with only the phrases that can be shown as evidence."""
+        texts = self.plain.windows([parse.text for parse in parses])
+        parts = [parse.within(window.span) for parse, windows in zip(parses, texts, strict=True) for window in windows]
+        read = iter(self.read(self.prepare(parts), ranking))
+        readings = [combine(list(islice(read, len(windows))), windows) for windows in texts]
+        return self._verified(parses, readings, ranking, verify)
 
     def nearest_concepts(
         self, readings: Sequence[Reading], retrieval: Retrieval, excluded: Sequence[Collection[int]] | None = None
@@ -195,6 +184,20 @@ class SelfExplainClassifier:
                 [RetrievedConcept(c.text, n, c.label, c.source) for c, n in zip(concepts, cosines, strict=True)]
             )
         return rows
+
+    def _verified(
+        self, parses: Sequence[Parse], readings: list[Reading], ranking: Ranking, count: int
+    ) -> list[Reading]:
+        if not count:
+            return readings
+        verified = (verify_predictions if ranking == "predicted_deletion" else verify_ranks)(
+            self.plain.logits,
+            [parse.text for parse in parses],
+            [reading.logits for reading in readings],
+            [reading.phrases for reading in readings],
+            count,
+        )
+        return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]
 
     def _read(self, batch: list[Prepared], ranking: Ranking) -> list[Reading]:
         subwords = [text.subwords for text in batch]

@@ -48,10 +48,17 @@ def best_first(phrases: Iterable[Scored]) -> list[Scored]:
 def without_overlaps(ranked: Iterable[Scored]) -> list[Scored]:
     """Keep each phrase that overlaps no earlier one that was kept."""
     kept: list[Scored] = []
+    taken: set[int] = set()
     for phrase in ranked:
-        if not any(map(phrase.overlaps, kept)):
+        if taken.isdisjoint(characters := range(phrase.start, phrase.end)):
             kept.append(phrase)
+            taken.update(characters)
     return kept
+
+
+def is_known(phrase: Span, unknown: Sequence[Span]) -> bool:
+    """What the model read as its unknown token is never evidence: any other such word would have done the same."""
+    return not any(map(phrase.overlaps, unknown))
 
 
 def strongest(phrases: Iterable[Scored]) -> list[Scored]:

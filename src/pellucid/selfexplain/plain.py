@@ -11,9 +11,10 @@ from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
 from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.model import LabelLayer
+from pellucid.selfexplain.windows import mean_logits, warn_of_cuts
 from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.text.windows import Window, split_windows
 from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length
 from pellucid.training.devices import device_of, set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
@@ -31,15 +32,17 @@ class PlainClassifier:
     def tokenise(self, texts: Sequence[str]) -> list[Subwords]:
         return split_subwords(self.backbone.tokenizer, texts, self.max_tokens)
 
+    def windows(self, texts: Sequence[str]) -> list[list[Window]]:
+        return split_windows(self.backbone.tokenizer, texts, self.max_tokens)
+
     def batch_logits(self, batch: Sequence[Subwords]) -> Tensor:
         return self.layer.label_logits(encode(self.backbone, batch).sentence)
 
     def logits(self, texts: Sequence[str]) -> Tensor:
         """[text, label], on the CPU."""
-        rows = map_by_length(
-            lambda batch: list(self.batch_logits(batch).cpu()), self.tokenise(texts), lambda t: len(t.ids), "labelling"
-        )
-        return torch.stack(rows) if rows else torch.zeros(0, len(self.labels))
+        if not texts:
+            return torch.zeros(0, len(self.labels))
+        return mean_logits(self.batch_logits, self.windows(texts))
 
     def predict(self, texts: Sequence[str]) -> list[str]:
         return [self.labels[index] for index in self.logits(texts).argmax(1).tolist()]
@@ -81,9 +84,11 @@ def train_plain(
         logits = classifier.batch_logits([subwords for subwords, _ in batch])
         return cross_entropy(logits, torch.tensor([labels.index(row.label) for _, row in batch], device=logits.device))
 
+    tokenised = classifier.tokenise([row.text for row in train])
+    warn_of_cuts(tokenised)
     history = fit(
         classifier.network,
-        list(zip(classifier.tokenise([row.text for row in train]), train, strict=True)),
+        list(zip(tokenised, train, strict=True)),
         length=lambda example: len(example[0].ids),
         loss=loss,
         dev=classifier.dev_accuracy(dev),

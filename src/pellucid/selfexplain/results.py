@@ -1,8 +1,9 @@
 """What `classify` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pellucid.display.evidence import Displayable
+from pellucid.display.evidence import Displayable, notable
 from pellucid.text.results import Result
 from pellucid.text.spans import ScoredSpan
 
@@ -36,3 +37,18 @@ class Classification(Result, Displayable):
     """
     concepts: list[RetrievedConcept]
     """The nearest training phrases. They are similar evidence, and not a cause of the label."""
+    windows: int = 1
+    """How many the text was read in."""
+
+    @property
+    def signed(self) -> bool:
+        """Whether the scores are changes in log odds. LIL's have only an order."""
+        return self.method.endswith("deletion")
+
+    def shown(self) -> Sequence[ScoredSpan]:
+        """The few phrases that a display has room for."""
+        return notable(self.phrases) if self.signed else self.phrases[:3]
+
+
+def by_probability(labels: Sequence[str], probabilities: Sequence[float]) -> dict[str, float]:
+    return dict(sorted(zip(labels, probabilities, strict=True), key=lambda pair: -pair[1]))

@@ -15,6 +15,7 @@ from pellucid.selfexplain.model import pool
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.plain import distinct_labels
 from pellucid.selfexplain.settings import SelfExplainSettings
+from pellucid.selfexplain.windows import warn_of_cuts
 from pellucid.training.backbones import Backbone
 from pellucid.training.devices import set_seed
 from pellucid.training.history import History
@@ -50,6 +51,8 @@ def train_classifier(
         _Example(text, labels.index(example.label), store.ids_in(example.parse))
         for text, example in zip(classifier.prepare([example.parse for example in train]), train, strict=True)
     ]
+
+    warn_of_cuts([example.text.subwords for example in examples])
 
     def loss(batch: list[_Example]) -> Tensor:
         texts = [example.text for example in batch]

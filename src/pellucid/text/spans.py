@@ -1,7 +1,8 @@
 """Stretches of a text, by their offsets in code points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pellucid.errors import InputError
 
@@ -20,6 +21,10 @@ class Span:
 
     def overlaps(self, other: "Span") -> bool:
         return self.start < other.end and other.start < self.end
+
+    def moved(self, by: int) -> Self:
+        """Its place in a longer text, of which its own begins at `by`."""
+        return replace(self, start=self.start + by, end=self.end + by)
 
     def scored(self, score: float) -> "ScoredSpan":
         return ScoredSpan(self.text, self.start, self.end, score)

@@ -13,6 +13,7 @@ from transformers import (
     AutoModelForCausalLM,
     AutoModelForMaskedLM,
     AutoModelForSeq2SeqLM,
+    AutoModelForSequenceClassification,
     AutoModelForTextEncoding,
     AutoTokenizer,
 )
@@ -21,6 +22,9 @@ from transformers.utils.hub import cached_file
 from pellucid.errors import InputError, SetupError
 from pellucid.training.devices import default_device
 from pellucid.training.linear import prefers_onednn, use_onednn
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SMALL_GENERATOR = "google/flan-t5-small"
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ def load_encoder(name: str | Path, origin: str | None = None) -> Backbone:
 
 def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Like `load_encoder`, for a sequence-to-sequence model with its language-model head."""
-    return _load(lambda _: AutoModelForSeq2SeqLM, str(name), origin)
+    return _load(_encoder_decoder_class, str(name), origin)
 
 
 def load_language_model(name: str | Path) -> Backbone:
@@ -62,6 +66,20 @@ def load_language_model(name: str | Path) -> Backbone:
 def load_masked_language_model(name: str | Path) -> Backbone:
     """Like `load_encoder`, for a model that fills a blank."""
     return _load(lambda _: AutoModelForMaskedLM, str(name), None, trained_as="a masked language model")
+
+
+def load_sequence_classifier(name: str | Path) -> Backbone:
+    """Like `load_encoder`, for a model that has been trained to label texts."""
+    return _load(lambda _: AutoModelForSequenceClassification, str(name), None, trained_as="a classifier")
+
+
+def _encoder_decoder_class(config: Any) -> Any:
+    if not config.is_encoder_decoder:
+        raise InputError(
+            f"{config.name_or_path} is a {config.model_type} model, and no encoder-decoder. Name one, such as "
+            "google/flan-t5-small."
+        )
+    return AutoModelForSeq2SeqLM
 
 
 def _encoder_class(config: Any) -> Any:
@@ -79,14 +97,19 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, traine
     """With `trained_as`, a model that lacks some weights is refused. Transformers would draw them at random."""
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
+    if local and not Path(name, "config.json").is_file():
+        raise InputError(f"The folder {name} holds no model of this kind: it has no config.json.")
+    if not local and (name.startswith((".", "/", "~")) or name.count("/") > 1 or Path(name).is_file()):
+        raise InputError(f"There is no folder {name} to load a model from.")
     try:
+        config = AutoConfig.from_pretrained(source, revision=revision or None)
+        loader = class_for(config)
         tokenizer = AutoTokenizer.from_pretrained(source, revision=revision or None)
         if not tokenizer.is_fast:
             raise InputError(
                 f"{name}'s {type(tokenizer).__name__} cannot say which characters a token came from, and Pellucid "
                 "needs that to show evidence. Choose a model that has a tokenizer.json."
             )
-        loader = class_for(AutoConfig.from_pretrained(source, revision=revision or None))
         model, found = loader.from_pretrained(
             source, revision=revision or None, dtype=torch.float32, output_loading_info=True
         )
@@ -101,8 +124,8 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, traine
         ) from error
     if origin is None and not local:
         # The hub's cache keeps each version's files in a folder named after its commit.
-        config = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
-        origin = f"{source}@{Path(str(config)).parent.name}"
+        cached = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
+        origin = f"{source}@{Path(str(cached)).parent.name}"
     if prefers_onednn():
         use_onednn(model)
     return Backbone(model.to(default_device()).eval(), tokenizer, origin or name)

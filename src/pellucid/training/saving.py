@@ -31,8 +31,7 @@ class _Manifest(_Version):
 @contextmanager
 def saving(folder: Path, kind: str, config: BaseModel) -> Iterator[Path]:
     """Yield a folder to write a model's files in. It replaces `folder` once it is whole."""
-    if folder.exists():
-        _require_replaceable(folder)
+    require_replaceable(folder)
     with atomic(folder.resolve()) as staged:
         staged.mkdir()
         yield staged
@@ -60,7 +59,13 @@ def is_saved(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
+def saved_kind(folder: Path) -> str:
+    return _read_manifest(folder).kind
+
+
 def _read_manifest(folder: Path) -> _Manifest:
+    if not folder.exists():
+        raise InputError(f"There is no folder {folder} to load a saved Pellucid model from.")
     if not is_saved(folder):
         raise InputError(f"{folder} is not a saved Pellucid model: it has no {MANIFEST}.")
     version = read_json(folder / MANIFEST, _Version).format_version
@@ -72,7 +77,10 @@ def _read_manifest(folder: Path) -> _Manifest:
     return read_json(folder / MANIFEST, _Manifest)
 
 
-def _require_replaceable(folder: Path) -> None:
+def require_replaceable(folder: Path) -> None:
+    """Refuse a place where saving a model would destroy something else."""
+    if not folder.exists():
+        return
     if not folder.is_dir():
         raise InputError(f"Cannot save a model as {folder}: that is a file.")
     own = {MANIFEST, *_read_manifest(folder).files} if is_saved(folder) else set()

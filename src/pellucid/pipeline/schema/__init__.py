@@ -4,7 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from pellucid.errors import InputError
 from pellucid.parsing.settings import ChartSettings, ParserSettings
+from pellucid.pipeline.own_data import OwnData
 from pellucid.pipeline.schema.aoa import AoAParams
 from pellucid.pipeline.schema.fields import ModelName, Seed
 from pellucid.pipeline.schema.focus import FocusParams
@@ -33,3 +35,12 @@ class Params(Settings):
     focus: FocusParams
     aoa: AoAParams
     chart_parser: ChartParserParams
+
+    def own_data(self) -> dict[str, OwnData]:
+        """Of all four papers."""
+        found: dict[str, OwnData] = {}
+        for group in (self.selfexplain, self.rcmd, self.focus, self.aoa):
+            if twice := sorted(found.keys() & group.own_data.keys()):
+                raise InputError(f"params.yaml: two papers have own_data named {twice[0]}. Rename one.")
+            found |= group.own_data
+        return found

@@ -1,6 +1,6 @@
 """The `aoa` group of params.yaml."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pellucid.aoa.settings import (
     LanguageModelSettings,
@@ -12,12 +12,14 @@ from pellucid.aoa.settings import (
     WordType,
 )
 from pellucid.pipeline.datasets import ANONYMISED, ClozeDataset
-from pellucid.pipeline.schema.fields import Choices, Seed
+from pellucid.pipeline.own_data import OwnData
+from pellucid.pipeline.schema.fields import Choices, Named, Seed, one_of
 from pellucid.training.settings import Count, Settings, TrainingSettings
 
 
 class AoAParams(Settings):
-    datasets: Choices[ClozeDataset]
+    own_data: Named[OwnData]
+    datasets: Choices[Annotated[str, one_of(ClozeDataset)]]
     word_types: Choices[WordType]
     split: Literal["dev", "test"]
     questions: QuestionSettings

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo
 from pydantic_core import to_jsonable_python
 
+from pellucid.pipeline.datasets import BUNDLED, DOWNLOADED
 from pellucid.pipeline.nesting import merge
 
 T = TypeVar("T")
@@ -39,3 +40,26 @@ def fill_in(variants: Any, base: Mapping[str, Any] | None, taken: Callable[[str]
 def validated(data: Mapping[str, Any], keys: Mapping[str, Any]) -> dict[str, Any] | None:
     """These fields of a group that is being checked, if all of them passed."""
     return {key: data[key] for key in keys} if keys.keys() <= data.keys() else None
+
+
+def one_of(built_in: Any) -> AfterValidator:
+    """Checks a data set's name against that `Literal` and the group's `own_data`, which must come before it."""
+
+    def known(name: str, info: ValidationInfo) -> str:
+        choices = [*get_args(built_in), *info.data.get("own_data", [name])]
+        if name not in choices:
+            raise ValueError(f"it should be {', '.join(map(repr, choices))}, or a name in own_data")
+        return name
+
+    return AfterValidator(known)
+
+
+def _new_names(own: dict[str, Any]) -> dict[str, Any]:
+    for name in own:
+        reserved = name in (*BUNDLED, *DOWNLOADED, "jobs", "provenance") or name.endswith("_dev")
+        if reserved or not re.fullmatch(r"\w+", name, re.ASCII):
+            raise ValueError(f"{name!r} should be a word of letters, digits and _ that Pellucid does not use")
+    return own
+
+
+Named = Annotated[dict[str, T], AfterValidator(_new_names)]

@@ -7,7 +7,8 @@ from pydantic import Field, ValidationInfo, field_validator
 from pellucid.focus.settings import FocusSettings, HighlightSettings
 from pellucid.pipeline.datasets import NEWS, FocusDataset
 from pellucid.pipeline.nesting import flatten
-from pellucid.pipeline.schema.fields import Choices, ModelName, fill_in, validated
+from pellucid.pipeline.own_data import OwnPairs
+from pellucid.pipeline.schema.fields import Choices, ModelName, Named, fill_in, one_of, validated
 from pellucid.training.settings import Count, Positive, Settings, TrainingSettings, Weight
 
 
@@ -41,7 +42,8 @@ class DialSettings(Settings):
 
 
 class FocusParams(Task):
-    datasets: Choices[FocusDataset]
+    own_data: Named[OwnPairs]
+    datasets: Choices[Annotated[str, one_of(FocusDataset)]]
     split: Literal["dev", "test"]
     utterances: Count
     article_words: Count
@@ -60,11 +62,14 @@ class FocusParams(Task):
             return Task.model_construct()  # That mistake is reported once
         return fill_in({"news": news}, base, lambda _: False)["news"]
 
+    def is_news(self, dataset: str) -> bool:
+        return self.own_data[dataset].like == "news" if dataset in self.own_data else dataset in NEWS
+
     def task(self, dataset: str) -> Task:
-        return self.news if dataset in NEWS else self
+        return self.news if self.is_news(dataset) else self
 
     def changes(self, dataset: str) -> dict[str, Any]:
         """A news set's values, by the keys that they stand in for."""
-        values = self.news.model_dump(mode="json") if dataset in NEWS else {}
+        values = self.news.model_dump(mode="json") if self.is_news(dataset) else {}
         groups = {f"focus.{key}": value for key, value in values.items()}
         return groups | flatten(groups)

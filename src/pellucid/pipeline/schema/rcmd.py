@@ -1,11 +1,12 @@
 """The `rcmd` group of params.yaml."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from pydantic import ValidationInfo, field_validator
 
 from pellucid.pipeline.datasets import AlignmentDataset, SimilarityDataset, TripletDataset
-from pellucid.pipeline.schema.fields import Choices, ModelName, fill_in, validated
+from pellucid.pipeline.own_data import OwnData
+from pellucid.pipeline.schema.fields import Choices, ModelName, Named, fill_in, one_of, validated
 from pellucid.rcmd.settings import AlignmentSettings, CostSettings, RCMDSettings, TransportSettings
 from pellucid.training.settings import Count, Positive, Settings, TrainingSettings, Window
 
@@ -24,8 +25,9 @@ class Variant(Settings):
 
 
 class RCMDParams(Variant):
-    triplets: TripletDataset
-    datasets: Choices[SimilarityDataset]
+    own_data: Named[OwnData]
+    triplets: Annotated[str, one_of(TripletDataset)]
+    datasets: Choices[Annotated[str, one_of(SimilarityDataset)]]
     alignment_datasets: Choices[AlignmentDataset]
     other_backbones: dict[str, Variant]
     transport: TransportSettings
@@ -35,8 +37,8 @@ class RCMDParams(Variant):
 
     @field_validator("datasets")
     @classmethod
-    def _first_has_dev(cls, datasets: list[str]) -> list[str]:
-        if datasets[0] not in WITH_DEV:
+    def _first_has_dev(cls, datasets: list[str], info: ValidationInfo) -> list[str]:
+        if datasets[0] not in (*WITH_DEV, *info.data.get("own_data", datasets)):
             raise ValueError(f"it should begin with a set that has dev pairs: {', '.join(WITH_DEV)}")
         return datasets
 

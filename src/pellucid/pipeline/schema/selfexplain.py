@@ -1,11 +1,12 @@
 """The `selfexplain` group of params.yaml, and the systems that it describes."""
 
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
 
 from pydantic import ValidationInfo, field_validator
 
 from pellucid.pipeline.datasets import ClassificationDataset
-from pellucid.pipeline.schema.fields import Choices, ModelName, Seed, fill_in, validated
+from pellucid.pipeline.own_data import OwnData
+from pellucid.pipeline.schema.fields import Choices, ModelName, Named, Seed, fill_in, one_of, validated
 from pellucid.selfexplain.settings import (
     AuditSettings,
     Budget,
@@ -16,6 +17,8 @@ from pellucid.selfexplain.settings import (
     SelfExplainSettings,
 )
 from pellucid.training.settings import Count, Settings, TrainingSettings
+
+Dataset = Annotated[str, one_of(ClassificationDataset)]
 
 FRESH_SYSTEMS = [f"fresh_{evidence}" for evidence in get_args(Evidence)]
 _TAKEN = {
@@ -46,15 +49,16 @@ class SufficiencyParams(Settings):
 
 
 class SelfExplainParams(Variant):
-    datasets: Choices[ClassificationDataset]
+    own_data: Named[OwnData]
+    datasets: Choices[Dataset]
     train_size: Count | None
     backbone: ModelName
     extra_seeds: list[Seed]
     ablations: dict[str, Variant]
-    ablated: list[ClassificationDataset]
+    ablated: list[Dataset]
     deletion_head: DeletionHeadParams
     sufficiency: SufficiencyParams
-    audited: Choices[ClassificationDataset]
+    audited: Choices[Dataset]
     audit: AuditSettings
 
     @field_validator("ablations", mode="before")

@@ -88,7 +88,8 @@ def _lessons(
         rows = zip(batch, head_inputs(tokens), classifier.layers.label_logits(tokens.sentence).cpu(), strict=True)
         return [(inputs[: len(text)].half().cpu(), logits) for text, inputs, logits in rows]
 
-    texts = [text for text in classifier.prepare(parses) if text.phrases]
+    parts = [part for own in classifier.in_windows(parses) for part in own]
+    texts = [text for text in classifier.prepare(parts) if text.phrases]
     readings = map_by_length(read, texts, len, "reading")
     chosen = [generator.sample(list(text.phrases), len(text.phrases))[:deletions] for text in texts]
     measured = measure_deletions(

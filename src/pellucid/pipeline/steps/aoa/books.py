@@ -2,15 +2,21 @@
 
 from pathlib import Path
 
-from pellucid.corpora.books import read_book, read_cbt_books
+from pellucid.corpora.books import books_in, read_book, read_cbt_books
 from pellucid.files import write_jsonl
 from pellucid.pipeline.outcome import Outcome, Splits, matching, only
+from pellucid.pipeline.own_data import OwnData
 
 
-def run(*, dataset: str, files: list[Path], tokenised: Splits) -> Outcome:
+def run(
+    *, dataset: str, files: list[Path], data_seed: int, tokenised: Splits, own_data: OwnData | None = None
+) -> Outcome:
     sizes: dict[str, int | str] = {}
-    for split, path in tokenised._asdict().items():
-        if dataset == "sample_stories":
+    own = own_data and own_data.splits(_books, data_seed, text=lambda book: str(book.resolve()))
+    for number, (split, path) in enumerate(tokenised._asdict().items()):
+        if own:
+            read = list(map(read_book, own[number]))
+        elif dataset == "sample_stories":
             read = [read_book(file) for file in matching(files, f"{split}/*.txt")]
         elif split == "train":
             read = [read_book(file) for file in matching(files, "gutenberg/*.txt")]
@@ -19,3 +25,7 @@ def run(*, dataset: str, files: list[Path], tokenised: Splits) -> Outcome:
         write_jsonl(path, read)
         sizes[f"{split}_tokens"] = sum(len(sentence) for book in read for sentence in book.sentences)
     return Outcome(notes=sizes)
+
+
+def _books(path: Path) -> list[Path]:
+    return books_in(path) if path.is_dir() else [path]

@@ -11,9 +11,11 @@ from pellucid.corpora.personachat import Dialogue, Turn, read_dialogues, read_hi
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.focus.baselines import content_words
-from pellucid.focus.examples import FocusExample, HeldOutExample, dialogue_example, summary_examples
+from pellucid.focus.examples import FocusExample, HeldOutExample, dialogue_example, read_marks, summary_examples
 from pellucid.pipeline.datasets import NEWS
 from pellucid.pipeline.outcome import Outcome, Splits, matching, only
+from pellucid.pipeline.own_data import OwnPairs
+from pellucid.text.sentences import split_sentences
 
 Contexts = list[list[HeldOutExample]]
 """Held-out examples, by their source."""
@@ -36,8 +38,12 @@ def run(
     test_contexts: int | None,
     data_seed: int,
     examples: Splits,
+    own_data: OwnPairs | None = None,
 ) -> Outcome:
-    groups, dev, test = news(files, article_words) if dataset in NEWS else dialogues(dataset, files, utterances)
+    if own_data is not None:
+        groups, dev, test = own_pairs(own_data, data_seed)
+    else:
+        groups, dev, test = news(files, article_words) if dataset in NEWS else dialogues(dataset, files, utterances)
     train = [example for group in seeded_subset(groups, train_size, data_seed) for example in group]
     held_out = [_numbered(seeded_subset(*own, data_seed)) for own in [(dev, dev_contexts), (test, test_contexts)]]
     write_jsonl(examples.train, train)
@@ -97,6 +103,29 @@ def news(files: list[Path], article_words: int) -> Task:
 
     dev, test = ([row for row in labelled if (row.split == "test") == held] for held in (False, True))
     return train, contexts(dev), contexts(test)
+
+
+def own_pairs(own: OwnPairs, seed: int) -> Task:
+    """The [[marks]] of held-out sources are what is scored. Training highlights always come from leave-one-out."""
+
+    def read(path: Path) -> Contexts:
+        by_source = defaultdict(list)
+        for row in own.rows(path, "source", "target"):
+            with row.named_in_errors():
+                source, marks = read_marks(row["source"])
+            sentences = split_sentences(source)
+            marked = [sentence for sentence in sentences if any(map(sentence.overlaps, marks))]
+            by_source[source].append(HeldOutExample(source, row["target"], sentences, marked))
+        return list(by_source.values())
+
+    train, *held_out = own.splits(read, seed, text=lambda rows: rows[0].source)
+    dev, test = ([kept for rows in split if (kept := [r for r in rows if r.highlights])] for split in held_out)
+    if not dev or not test:
+        raise InputError(
+            f"The sources that are held out of {own.path} have no [[marks]] on the sentences behind their targets, so "
+            "there is nothing to score. Mark some, or use `pellucid train steer`, which needs none."
+        )
+    return [[FocusExample(row.source, row.target, row.sentences) for row in rows] for rows in train], dev, test
 
 
 def _supported(example: FocusExample) -> bool:

@@ -8,7 +8,6 @@ from pellucid.files import read_jsonl, write_jsonl
 from pellucid.focus.api import FocusGenerator
 from pellucid.focus.examples import FocusExample, dialogue_example
 from pellucid.focus.results import Attribution, Steering
-from pellucid.pipeline.datasets import NEWS
 from pellucid.pipeline.outcome import only
 from pellucid.text.sentences import split_sentences
 
@@ -24,13 +23,13 @@ SUMMARY = "A storm stranded 300 ferry passengers. Pupils will move to the villag
 
 
 def run(
-    *, generators: list[Path], datasets: list[str], files: list[Path], utterances: int, data_seed: int, examples: Path
+    *, generators: list[Path], news: list[bool], files: list[Path], utterances: int, data_seed: int, examples: Path
 ) -> None:
     (turn,) = seeded_subset(read_jsonl(only(files, "test.jsonl"), Turn)[::2], 1, data_seed)
     dialogue, article = dialogue_example(turn, utterances), FocusExample(ARTICLE, SUMMARY, split_sentences(ARTICLE))
     shown: list[Attribution | Steering] = []
-    for dataset, folder in zip(datasets, generators, strict=True):
-        model, row = FocusGenerator.load(folder), article if dataset in NEWS else dialogue
+    for is_news, folder in zip(news, generators, strict=True):
+        model, row = FocusGenerator.load(folder), article if is_news else dialogue
         shown.append(model.attribute(row.source, row.target, row.sentences))
         shown += [model.steer(row.source, spans) for spans in [[], *([own] for own in row.sentences)]]
     write_jsonl(examples, shown)

@@ -1,17 +1,43 @@
 """Read a similarity benchmark's dev and test pairs."""
 
+import re
 from pathlib import Path
 
-from pellucid.corpora.examples import ScoredPair
+from pellucid.corpora.examples import ScoredPair, hold_out
 from pellucid.corpora.sts import read_semeval, read_sick, read_stsb
 from pellucid.corpora.tables import read_table
+from pellucid.corpora.user_files.grid import Row
+from pellucid.errors import InputError
 from pellucid.files import write_jsonl
 from pellucid.pipeline.outcome import matching, only
+from pellucid.pipeline.own_data import OwnData
 
 
-def run(*, dataset: str, files: list[Path], dev: Path, test: Path) -> None:
-    for path, pairs in zip([dev, test], read_splits(dataset, files), strict=True):
+def run(
+    *, dataset: str, files: list[Path], data_seed: int, dev: Path, test: Path, own_data: OwnData | None = None
+) -> None:
+    splits = read_splits(dataset, files) if own_data is None else own_splits(own_data, data_seed)
+    for path, pairs in zip([dev, test], splits, strict=True):
         write_jsonl(path, pairs)
+
+
+def own_splits(own: OwnData, seed: int) -> list[list[ScoredPair]]:
+    """Nothing trains on these. `path` is the test pairs, or the dev pairs if `test` is given, or else both."""
+
+    def read(path: str) -> list[ScoredPair]:
+        return list(map(_scored, own.rows(Path(path), "a", "b", "score")))
+
+    if own.dev or own.test:
+        return [read(own.dev or own.path), read(own.test or own.path)]
+    test, dev = hold_out(read(own.path), 0.25, seed, text=lambda pair: pair.a)
+    return [dev, test]
+
+
+def _scored(row: Row) -> ScoredPair:
+    """A comma is a decimal one, unless it could mark thousands."""
+    if not re.fullmatch(r"[+-]?(\d*\.?\d+|\d+,(?!\d{3}$)\d+|0,\d+)([eE][+-]?\d+)?", row["score"]):
+        raise InputError(f"{row.place}: the score {row['score']!r} should be a plain number, such as 3.5.")
+    return ScoredPair(row["a"], row["b"], float(row["score"].replace(",", ".")))
 
 
 def read_splits(dataset: str, files: list[Path]) -> list[list[ScoredPair]]:

@@ -16,10 +16,21 @@ from pellucid.corpora.nli import (
 from pellucid.corpora.tables import read_table
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.pipeline.outcome import Outcome, matching, only
+from pellucid.pipeline.own_data import OwnData
 
 
-def run(*, triplets: str, files: list[Path], pairs: list[Path], chunks: list[Path], train: Path) -> Outcome:
-    if triplets == "sample_triplets":
+def run(
+    *,
+    triplets: str,
+    files: list[Path],
+    pairs: list[Path],
+    chunks: list[Path],
+    train: Path,
+    own_data: OwnData | None = None,
+) -> Outcome:
+    if own_data is not None:
+        rows = [Triplet(**row.cells) for row in own_data.rows(Path(own_data.path), "a", "b", "negative")]
+    elif triplets == "sample_triplets":
         rows = read_table(only(files, "train.tsv"), Triplet)
     else:
         rows = build_triplets(read_inferences(files))

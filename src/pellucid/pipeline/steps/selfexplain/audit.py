@@ -34,6 +34,7 @@ def run(
 ) -> Outcome:
     model = SelfExplainClassifier.load(classifier)
     parses = [example.parse for example in seeded_subset(read_jsonl(parsed, ParsedExample), audit.size, data_seed)]
+    parses = [first for first, *_ in model.in_windows(parses)]  # Integrated gradients see no further
     ranked = rank_every_way(model, parses, audit, data_seed)
     write_jsonl(
         rankings,

@@ -8,16 +8,27 @@ from pellucid.corpora.sst import read_sst2, read_sst5
 from pellucid.corpora.subj import read_subj
 from pellucid.corpora.tables import read_table
 from pellucid.corpora.trec import read_trec
+from pellucid.corpora.user_files.grid import plain_name
+from pellucid.corpora.user_files.rows import same_labels
 from pellucid.files import write_jsonl
 from pellucid.pipeline.outcome import Outcome, Splits, only
+from pellucid.pipeline.own_data import OwnData
 
 # Of the splits that the corpora lack.
 TREC_DEV_SIZE = 500
 SUBJ_HELD_OUT_SIZE = 1000
 
 
-def run(*, dataset: str, files: list[Path], train_size: int | None, data_seed: int, texts: Splits) -> Outcome:
-    train, dev, test = read_splits(dataset, files, data_seed)
+def run(
+    *,
+    dataset: str,
+    files: list[Path],
+    train_size: int | None,
+    data_seed: int,
+    texts: Splits,
+    own_data: OwnData | None = None,
+) -> Outcome:
+    train, dev, test = read_splits(dataset, files, data_seed) if own_data is None else own_splits(own_data, data_seed)
     splits = [seeded_subset(train, train_size, data_seed), dev, test]
     for path, rows in zip(texts, splits, strict=True):
         write_jsonl(path, rows)
@@ -45,6 +56,17 @@ def read_splits(dataset: str, files: list[Path], seed: int) -> list[list[Labelle
             rest, test = seeded_split(rows, SUBJ_HELD_OUT_SIZE, seed)
             return [*seeded_split(rest, SUBJ_HELD_OUT_SIZE, seed), test]
     return [read_table(only(files, f"{split}.tsv"), LabelledText) for split in Splits._fields]
+
+
+def own_splits(own: OwnData, seed: int) -> list[list[LabelledText]]:
+    splits = own.splits(
+        lambda path: own.rows(path, "text", "label"),
+        seed,
+        text=lambda row: row["text"],
+        stratum=lambda row: plain_name(row["label"]),
+    )
+    labels = iter(same_labels([row["label"] for rows in splits for row in rows]))
+    return [[LabelledText(row["text"], next(labels)) for row in rows] for rows in splits]
 
 
 def _without(rows: list[LabelledText], held_out: list[LabelledText]) -> list[LabelledText]:

@@ -28,7 +28,7 @@ def run(
     predictions: Path,
 ) -> Outcome:
     model = SelfExplainClassifier.load(classifier)
-    readings = model.read(model.prepare([example.parse for example in read_jsonl(test, ParsedExample)]), "lil")
+    readings = model.read_whole([example.parse for example in read_jsonl(test, ParsedExample)], "lil")
     labels = [model.config.labels[int(reading.logits.argmax())] for reading in readings]
     write_json(predictions, labels)
     if repeat:  # Of an extra seed

@@ -1,0 +1,3 @@
+from pellucid.cli.app import main
+
+main()

@@ -1,0 +1,39 @@
+"""A verb's inputs, from the command line or a file, all checked before a model loads."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pellucid.corpora.user_files.grid import Columns, Row
+from pellucid.corpora.user_files.rows import read_rows
+from pellucid.errors import InputError
+from pellucid.text.subwords import require_text
+
+
+def gather(
+    typed: Sequence[Mapping[str, str | None]], file: Path | None, columns: Columns, sheet: str | None
+) -> list[Row]:
+    """`typed` has the fields of each input on the command line. A row has no place if it is the only one."""
+    given = [own for row in typed if (own := {field: text for field, text in row.items() if text is not None})]
+    if file is not None:
+        if given:
+            raise InputError(f"Give the {' and '.join(given[0])} on the command line or with --input, and not both.")
+        return read_rows(file, columns, sheet)
+    if not given or not given[0].keys() >= set(columns.required):
+        wanted = "two texts" if "a" in columns.required else f"the {' and the '.join(columns.required)}"
+        raise InputError(f"Give {wanted}, or a file with --input.")
+    rows = [Row(f"Text {number}" if given[1:] else "", cells) for number, cells in enumerate(given, start=1)]
+    for row in rows:
+        with row.named_in_errors():
+            for field, text in row.cells.items():
+                require_text(text, {"a": "first text", "b": "second text"}.get(field, field))
+    return rows
+
+
+def candidates_of(row: Row) -> list[str] | None:
+    return split_candidates(row["candidates"]) if "candidates" in row.cells else None
+
+
+def split_candidates(listed: str) -> list[str]:
+    """Each is one word, so bars, commas, semicolons and spaces all separate them. 1,000 is one word."""
+    return [word for word in re.split(r"[|;\s]|(?<!\d),|,(?!\d{3})", listed) if word]

@@ -1,0 +1,34 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+STYLE: dict[str, Any] = {
+    "add_completion": False,
+    "no_args_is_help": True,
+    "pretty_exceptions_enable": False,
+    "rich_markup_mode": None,  # Plain help is quicker, and keeps [[marks]] as they are
+    "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 110},
+}
+
+Input = Annotated[
+    Path | None,
+    Option("--input", metavar="FILE", help="CSV, TSV, JSON Lines, xlsx or plain lines. - is standard input."),
+]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx file, if several have the columns.")]
+Column = Annotated[str | None, Option(metavar="NAME", help="That column's name in the file, if it has another.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line, in input order, and nothing else.")]
+Html = Annotated[Path | None, Option(metavar="FILE", help="Write the evidence as one self-contained page.")]
+Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a row for each input, for a spreadsheet.")]
+Prompt = Annotated[str | None, Option(metavar="TEXT", help="Put before each source, such as 'summarize:'.")]
+
+
+def model_option(kinds: str) -> Any:
+    return Option("--model", metavar="NAME|DIR", help=kinds)
+
+
+def named(**columns: str | None) -> dict[str, str]:
+    """The column options that were given."""
+    return {field: name for field, name in columns.items() if name is not None}

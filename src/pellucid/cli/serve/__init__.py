@@ -1,0 +1,1 @@
+"""`pellucid serve`: a page to try the models on."""

@@ -1,0 +1,108 @@
+"""What every `pellucid train` does before and after its training: check the place, save, report and track."""
+
+import logging
+import shlex
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pellucid.cli.escaping import printable
+from pellucid.cli.loading import quieten_libraries
+from pellucid.cli.running import require_writable
+from pellucid.errors import SetupError
+
+if TYPE_CHECKING:
+    from pellucid.training.trained import DevScore, Trained
+
+logger = logging.getLogger(__name__)
+
+NEXT_STEP = {
+    "classify": '"A new text."',
+    "compare": '"One text." "Another."',
+    "steer": '"A source with [[a highlight]]."',
+    "answer": '--document "..." --query "A sentence with one XXXXX."',
+}
+
+
+class TrainingRun:
+    def __init__(self, verb: str, data: Path, out: Path, tracked: bool) -> None:
+        from pellucid.pipeline import machine
+        from pellucid.training.saving import require_replaceable
+
+        require_replaceable(out)
+        require_writable(out)
+        machine.keep_freed_memory()
+        machine.limit_kernel_caches()
+        quieten_libraries()
+        self.verb, self.data, self.out, self.tracked = verb, data, out, tracked
+        self.started, self.clock = datetime.now(UTC), time.monotonic()
+
+    def finish(self, trained: "Trained[Any]") -> None:
+        trained.model.save(self.out)
+        _print_scores(trained.scores)
+        print(
+            printable(f"Saved. Try: pellucid {self.verb} --model {shlex.quote(str(self.out))} {NEXT_STEP[self.verb]}")
+        )
+        if self.tracked and find_spec("mlflow"):
+            try:
+                self._track(trained)
+            except SetupError as error:
+                logger.warning("The model is saved, but %s", str(error).partition("\n")[0])
+            else:
+                logger.info("Logged to MLflow, in the experiment train_%s. `pellucid ui` shows it.", self.verb)
+
+    def _track(self, trained: "Trained[Any]") -> None:
+        import torch
+        from pydantic_core import to_jsonable_python
+
+        from pellucid.files import sha256
+        from pellucid.pipeline import machine
+        from pellucid.pipeline.fingerprint import digest
+        from pellucid.pipeline.nesting import flatten
+        from pellucid.pipeline.records import Cost
+        from pellucid.pipeline.runs import Run
+        from pellucid.pipeline.tracking import log_runs
+
+        settings = flatten(to_jsonable_python(trained.settings)) | {"data": self.data, "out": self.out}
+        if self.data.is_file():
+            settings["sha256.data"] = sha256(self.data)
+        metrics = {}
+        for score in trained.scores:
+            label = "" if score.label is None else "/" + _as_key(score.label)
+            metrics[f"dev/{score.system}/{score.metric}{label}"] = score.value
+        curves = defaultdict(list)
+        for stage, history in trained.histories.items():
+            for point in history.measurements:
+                curves[f"{stage}/{point.metric}"].append((point.step, point.value))
+        seconds, started = time.monotonic() - self.clock, self.started.isoformat()
+        hardware = machine.describe_hardware()
+        cost = Cost(started, seconds, machine.peak_memory_mb(), torch.get_num_threads(), hardware, None, False)
+        params = {key: str(value) for key, value in settings.items()}
+        name = self.out.resolve().name
+        log_runs([Run(digest([started, params]), f"train_{self.verb}", name, params, metrics, curves, seconds, cost)])
+
+
+def _as_key(label: str) -> str:
+    """MLflow takes few characters in a name. The others become their code points, so that labels stay apart."""
+    return "".join(own if own.isalnum() or own in " -" else f"_{ord(own):x}_" for own in label)[:200]
+
+
+def _print_scores(scores: Sequence["DevScore"]) -> None:
+    from rich import get_console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    rows = defaultdict(list)
+    for score in scores:
+        rows[score.label, score.n].append(f"{score.value:.{2 if score.metric == 'perplexity' else 1}f}")
+    systems = dict.fromkeys(score.system.replace("_", " ") for score in scores)
+    table = Table("", *(Column(name, justify="right") for name in ("held out", *systems)), box=None)
+    for (label, n), values in rows.items():
+        table.add_row(Text("all" if label is None else f"  {printable(label)}"), str(n), *values)
+    print(f"\n{scores[0].metric.replace('_', ' ').capitalize()} on held-out examples, which also chose the checkpoint")
+    get_console().print(table)
+    print()

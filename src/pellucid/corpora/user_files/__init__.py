@@ -1,0 +1,1 @@
+"""Users' own tables and texts, as people and spreadsheets really save them."""

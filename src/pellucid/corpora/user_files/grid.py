@@ -1,0 +1,110 @@
+"""What the formats share: which columns are wanted, and rows of cells under a header."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from textwrap import shorten
+
+from pellucid.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+HEADER_WITHIN = 50
+"""Titles and notes may stand above the header, in fewer rows than this."""
+
+Cells = tuple[int, Sequence[str]]
+"""A row's number in its file, and its cells."""
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    """Such as `tickets.csv, line 12`."""
+    cells: Mapping[str, str]
+    """By field, without the spaces around them. An optional field that is empty is left out."""
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells[name]
+
+    @contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.place}: {error}" if self.place else str(error)) from None
+
+
+@dataclass(frozen=True)
+class Columns:
+    required: Sequence[str]
+    optional: Sequence[str] = ()
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The file's own name for a field, where it differs. A column that is named must be there."""
+    how_to_name: str = "--{}-column"
+
+    def __post_init__(self) -> None:
+        fields = [*self.required, *self.optional]
+        if unknown := [name for name in self.names if name not in fields]:
+            raise InputError(
+                f"There is no field {unknown[0]!r} to name a column for. Choose from: {', '.join(fields)}."
+            )
+
+    def find(self, header: Sequence[str]) -> dict[str, int] | None:
+        """Each field's column, if this row has all that are needed."""
+        keys = list(map(plain_name, header))
+        wanted = {own: plain_name(self.names.get(own, own)) for own in (*self.required, *self.optional)}
+        found = {own: keys.index(key) for own, key in wanted.items() if key in keys}
+        return found if found.keys() >= {*self.required, *self.names} else None
+
+    def not_found(self, name: str, candidates: Sequence[Sequence[str]], kind: str = "columns") -> InputError:
+        """The likeliest header is the first of the rows that have most of the wanted names, and then most cells."""
+        if not candidates:
+            return InputError(f"{name} is empty.")
+        needed = {own: self.names.get(own, own) for own in (*self.required, *self.names)}
+
+        def missing(row: Sequence[str]) -> list[str]:
+            return [own for own, column in needed.items() if plain_name(column) not in map(plain_name, row)]
+
+        header = min(candidates, key=lambda row: (len(missing(row)), -sum(map(bool, row))))
+        own, present = missing(header)[0], ", ".join(repr(cell.strip()[:30]) for cell in header if cell.strip())
+        return InputError(
+            f"{name} has no column {needed[own]!r}. Its {kind} seem to be: {shorten(present, 200)}. "
+            f"Name the right one with {self.how_to_name.format(own)}."
+        )
+
+    def row(self, place: str, cells: Mapping[str, str]) -> Row:
+        given = {name: value for name, cell in cells.items() if (value := cell.strip())}
+        if empty := [name for name in self.required if name not in given]:
+            raise InputError(f"{place}: {self.names.get(empty[0], empty[0])} is empty.")
+        return Row(place, given)
+
+
+def plain_name(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
+
+
+def is_blank(cells: Sequence[str]) -> bool:
+    return not any(cell.strip() for cell in cells)
+
+
+def rows_under(header: Cells, body: Iterable[Cells], columns: Columns, name: str, unit: str) -> list[Row]:
+    """`unit` is what the file calls a row."""
+    number, names = header
+    found, keys = columns.find(names) or {}, list(map(plain_name, names))
+    if twice := [names[place] for place in found.values() if keys.count(keys[place]) > 1]:
+        raise InputError(f"{name}, {unit} {number}: two columns are named {twice[0].strip()!r}. Rename one.")
+    rows = []
+    for number, cells in body:
+        if len(found) + len(keys) > 2 and list(map(plain_name, cells)) == keys:
+            logger.warning("%s, %s %d repeats the header, and was skipped.", name, unit, number)
+        elif not is_blank(cells):
+            picked = {own: cells[place] if place < len(cells) else "" for own, place in found.items()}
+            rows.append(columns.row(f"{name}, {unit} {number}", picked))
+    return rows
+
+
+def note_skipped(count: int, name: str, unit: str) -> None:
+    if count:
+        logger.warning("%s: skipped %d %s%s above the header.", name, count, unit, "s" * (count > 1))

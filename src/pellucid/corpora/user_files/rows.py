@@ -1,0 +1,79 @@
+"""The one reader of users' tables: CSV, TSV, JSON Lines, xlsx and plain lines."""
+
+import logging
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from io import StringIO
+from pathlib import Path
+
+from pellucid.corpora.user_files.decoding import decode, name_of, read_bytes
+from pellucid.corpora.user_files.delimited import NO_DELIMITER, candidates, read_delimited
+from pellucid.corpora.user_files.grid import Columns, Row, plain_name
+from pellucid.corpora.user_files.json_rows import read_json_rows
+from pellucid.errors import InputError
+from pellucid.text.subwords import require_text
+
+logger = logging.getLogger(__name__)
+
+ZIP = b"PK\x03\x04"
+TABLES, JSON = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json")
+
+
+def read_rows(path: Path, columns: Columns, sheet: str | None = None) -> list[Row]:
+    """Every row, checked, in the file's order. `-` is standard input."""
+    data, name = read_bytes(path), name_of(path)
+    if data.startswith(ZIP):
+        from pellucid.corpora.user_files.workbooks import read_workbook  # Slow to import
+
+        rows = read_workbook(data, columns, name, sheet)
+    else:
+        rows = _read_text(decode(data, name), path.suffix.lower(), columns, name)
+    if not rows:
+        raise InputError(f"{name} has no rows.")
+    for row in rows:
+        with row.named_in_errors():
+            for own, cell in row.cells.items():
+                require_text(cell, f"cell under {columns.names.get(own, own)}")
+    return rows
+
+
+def same_labels(labels: Sequence[str]) -> list[str]:
+    """Labels that differ only in case or spaces become their commonest spelling."""
+    tidy = [" ".join(unicodedata.normalize("NFC", label).split()) for label in labels]
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for label in tidy:
+        spellings[plain_name(label)][label] += 1
+    chosen = {key: max(sorted(own, reverse=True), key=own.__getitem__) for key, own in spellings.items()}
+    for key, own in spellings.items():
+        if len(own) > 1:
+            logger.warning("The labels %s were read as one: %r.", ", ".join(map(repr, own)), chosen[key])
+    if single := [repr(chosen[key]) for key, own in spellings.items() if own.total() == 1 and len(labels) > 50]:
+        logger.warning("These labels have one row each, and may be misspelt: %s.", ", ".join(single[:10]))
+    return [chosen[plain_name(label)] for label in tidy]
+
+
+def _read_text(text: str, suffix: str, columns: Columns, name: str) -> list[Row]:
+    if fenced := re.fullmatch(r"```\w*(\n.*\n)```\s*", text, re.DOTALL):  # Pasted from Markdown
+        text = fenced[1]
+    if suffix in JSON or (suffix not in TABLES and re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text)):
+        return read_json_rows(text, columns, name)
+    lines = StringIO(text).readlines()  # `splitlines` also cuts at characters that are text
+    possible = candidates(lines)
+    header = next((own for own in possible if columns.find(own.names)), None)
+    if suffix in TABLES or len(columns.required) > 1 or columns.names:
+        if header is None:
+            raise columns.not_found(name, [own.names for own in possible if own.line <= possible[0].line + 5])
+        return read_delimited(lines, header, columns, name)
+
+    # These may be plain lines, one of which only looks like a header.
+    if header is not None and header.line == possible[0].line:
+        return read_delimited(lines, header, columns, name)
+    if header is not None and header.delimiter != NO_DELIMITER:
+        with suppress(InputError):
+            if rows := read_delimited(lines, header, columns, name):
+                return rows
+    numbered = enumerate(lines, start=1)
+    return [columns.row(f"{name}, line {n}", {columns.required[0]: line}) for n, line in numbered if line.strip()]

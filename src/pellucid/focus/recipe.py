@@ -1,0 +1,98 @@
+"""A generator with focus vectors, from pairs of sources and targets."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from pellucid.corpora.examples import hold_out
+from pellucid.focus import train as stages
+from pellucid.focus.api import FocusGenerator
+from pellucid.focus.evaluate import attributions, surprisals
+from pellucid.focus.examples import FocusExample, read_marks
+from pellucid.focus.measures import perplexity
+from pellucid.focus.settings import HighlightSettings
+from pellucid.focus.steering import AttentionOffset, Vectors
+from pellucid.focus.tokens import read_source, read_target
+from pellucid.text.sentences import split_sentences
+from pellucid.text.subwords import require_texts
+from pellucid.training.backbones import SMALL_GENERATOR
+from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, require_enough, require_parallel, schedule
+
+logger = logging.getLogger(__name__)
+
+MAX_DEV = 100
+OFFSETS = (0.25, 0.5, 1.0, 2.0, 3.0)
+
+
+def fit_generator(
+    sources: Sequence[str],
+    targets: Sequence[str],
+    *,
+    backbone: str = SMALL_GENERATOR,
+    fine_tune: bool | None = None,
+    prompt: str | None = None,
+    epochs: int | None = None,
+    batch_size: int = 8,
+    learning_rate: float = 1e-2,
+    seed: int = SEED,
+) -> Trained[FocusGenerator]:
+    """Train vectors on the frozen model. A source with no [[marks]] is highlighted by leave-one-out.
+
+    `fine_tune` first trains the whole model on the task, for an epoch. By default only the default backbone is,
+    since it knows no task. `epochs` and `learning_rate` are the vectors'.
+
+    Example:
+        fit_generator(articles, headlines).model.save("model")
+    """
+    require_parallel(sources=sources, targets=targets)
+    marked = zip(map(read_marks, require_texts(sources, "source")), require_texts(targets, "target"), strict=True)
+    rows = [FocusExample(source, target, split_sentences(source), spans) for (source, spans), target in marked]
+    require_enough(len({row.source for row in rows}), "sources")
+    train, dev = hold_out(rows, DEV_SHARE, seed, text=lambda row: row.source, at_most=MAX_DEV)
+    training = schedule(len(train), epochs, range(1, 3), batch_size, learning_rate, warmup=0)
+    generator, histories = FocusGenerator.load(backbone), {}
+    if prompt is not None:
+        generator.settings = generator.settings.model_copy(update={"prompt": prompt})
+    for name, read in [("sources", read_source), ("targets", read_target)]:
+        if cut := sum(bool(read(generator.backbone, row, generator.settings).unread) for row in rows):
+            logger.warning("%d of %d %s pass the model's window, and their ends are not read.", cut, len(rows), name)
+
+    if backbone == SMALL_GENERATOR if fine_tune is None else fine_tune:
+        logger.info("Fine-tuning on %d pairs, with %d held out.", len(train), len(dev))
+        rate = 5e-4 if "t5" in generator.backbone.model.config.model_type else 3e-5
+        tuning = schedule(len(train), 1, range(1, 2), batch_size, rate, evaluations=2)
+        histories["fine_tuning"] = stages.fine_tune(generator, train, dev, training=tuning, seed=seed)
+    logger.info("Finding the sentences behind each target.")
+    train, dev = _highlighted(generator, train), _highlighted(generator, dev)
+    logger.info("Training the vectors for %d epochs.", training.epochs)
+    histories["vectors"] = stages.train_vectors(generator, train, dev, training=training, seed=seed)
+
+    offsets = {size: perplexity(surprisals(generator, dev, AttentionOffset(size))) for size in OFFSETS}
+    generator.attention_offset = min(offsets, key=offsets.__getitem__)
+    assert generator.vectors is not None
+    values = {
+        "unsteered": perplexity(surprisals(generator, dev)),
+        "attention_offset": min(offsets.values()),
+        "focus_vectors": perplexity(surprisals(generator, dev, Vectors(generator.vectors))),
+    }
+    settings = {"backbone": generator.backbone.origin, "seed": seed, "train_size": len(train)}
+    return Trained(
+        generator,
+        [DevScore(system, "perplexity", value, len(dev)) for system, value in values.items()],
+        histories,
+        settings | {"fine_tune": "fine_tuning" in histories, "model": generator.settings, "training": training},
+    )
+
+
+def _highlighted(generator: FocusGenerator, rows: Sequence[FocusExample]) -> list[FocusExample]:
+    """No more sentences than the target has."""
+    scored = iter(attributions(generator, [row for row in rows if not row.highlights], "loo"))
+
+    def best(row: FocusExample) -> FocusExample:
+        scores = next(scored)
+        count = HighlightSettings(max_sentences=len(split_sentences(row.target))).count(int(np.isfinite(scores).sum()))
+        return replace(row, highlights=[row.sentences[n] for n in np.argsort(-scores)[:count]])
+
+    return [row if row.highlights else best(row) for row in rows]

@@ -1,0 +1,124 @@
+"""Evidence for a classifier that was not built to give any, by really deleting each phrase."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Self
+
+import torch
+from torch import Tensor
+
+from pellucid.errors import InputError
+from pellucid.parsing.backends import load_parser
+from pellucid.parsing.parser import Parser
+from pellucid.selfexplain.deletion.measuring import measure_deletions
+from pellucid.selfexplain.phrases import best_first, is_known, local_phrases, strongest
+from pellucid.selfexplain.results import Classification, Phrase, by_probability
+from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logits
+from pellucid.text.spans import Span
+from pellucid.text.subwords import Subwords, require_texts
+from pellucid.text.windows import Window, shares, split_windows, unknown_in
+from pellucid.training.backbones import Backbone, load_sequence_classifier
+from pellucid.training.batching import pad
+from pellucid.training.devices import device_of
+
+MAX_TOKENS = 512
+MAX_PHRASE_WORDS = 5
+
+
+class PostHocClassifier:
+    """Labels a text with any Hugging Face classifier, and shows what deleting each phrase does to that label.
+
+    It costs a pass of the model for every word and short phrase.
+
+    Example:
+        classifier = PostHocClassifier.load("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
+        classifier.classify("A slow start, but a wonderful ending.").phrases[0].probability_without
+    """
+
+    def __init__(self, backbone: Backbone) -> None:
+        config = backbone.model.config
+        if config.num_labels < 2 or config.problem_type in ("regression", "multi_label_classification"):
+            raise InputError(f"{backbone.origin} does not choose one of several labels, so it cannot be explained.")
+        self.backbone, self.max_tokens = backbone, backbone.window(MAX_TOKENS)
+        self.labels = [str(config.id2label[number]) for number in range(config.num_labels)]
+
+    @classmethod
+    def load(cls, model: str | Path) -> Self:
+        """By name or folder."""
+        return cls(load_sequence_classifier(model))
+
+    @cached_property
+    def parser(self) -> Parser:
+        return load_parser()
+
+    def classify(self, text: str) -> Classification:
+        return self.classify_many([text])[0]
+
+    def classify_many(self, texts: Iterable[str]) -> list[Classification]:
+        parses = self.parser.parse(require_texts(texts))
+        covered = self._windows([parse.text for parse in parses])
+        logits = window_logits(self._batch_logits, covered)
+        phrases = [
+            [
+                phrase
+                for phrase in local_phrases(parse.within(window.span), MAX_PHRASE_WORDS)
+                if window.subwords.positions(phrase) and is_known(phrase, window.subwords.unknown)
+            ]
+            for parse, windows in zip(parses, covered, strict=True)
+            for window in windows
+        ]
+        measured = iter(self._measure(covered, logits, phrases))
+        results = []
+        for parse, windows, rows in zip(parses, covered, logits, strict=True):
+            probabilities = by_probability(self.labels, weighted_mean(rows, windows).softmax(0).tolist())
+            label = next(iter(probabilities))
+            found = zip(windows, islice(measured, len(windows)), strict=True)
+            results.append(
+                Classification(
+                    text=parse.text,
+                    label=label,
+                    probability=probabilities[label],
+                    probabilities=probabilities,
+                    phrases=best_first(strongest(p.moved(window.span.start) for window, own in found for p in own)),
+                    concepts=[],
+                    method="post_hoc_deletion",
+                    model=self.backbone.origin,
+                    unknown=unknown_in(windows),
+                    unread=[],
+                    windows=len(windows),
+                )
+            )
+        return results
+
+    def _measure(
+        self, texts: Sequence[Sequence[Window]], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
+    ) -> list[list[Phrase]]:
+        """For each window. A deletion changes that window alone, so the others' part of the logits is kept."""
+        if not any(phrases):
+            return [[] for _ in phrases]
+        whole = torch.cat([weighted_mean(rows, own).expand_as(rows) for rows, own in zip(logits, texts, strict=True)])
+        share = torch.tensor([[own] for windows in texts for own in shares(windows)])
+        others = whole - share * torch.cat(list(logits))
+        owner = [number for number, own in enumerate(phrases) for _ in own]
+
+        def classify(variants: Sequence[str]) -> Tensor:
+            return others[owner] + share[owner] * mean_logits(self._batch_logits, self._windows(variants))
+
+        return measure_deletions(classify, [window.span.text for own in texts for window in own], list(whole), phrases)
+
+    def _windows(self, texts: Sequence[str]) -> list[list[Window]]:
+        return split_windows(self.backbone.tokenizer, texts, self.max_tokens)
+
+    def _batch_logits(self, batch: Sequence[Subwords]) -> Tensor:
+        model, tokenizer = self.backbone.model, self.backbone.tokenizer
+        if model.config.pad_token_id is None and len(batch) > 1:  # A GPT finds a text's end by its padding
+            return torch.cat([self._batch_logits([text]) for text in batch])
+        rows = [text.ids or [tokenizer.eos_token_id] for text in batch]
+        step = -1 if tokenizer.padding_side == "left" else 1  # XLNet reads its label off the last position
+        ids, mask = pad([row[::step] for row in rows], model.config.pad_token_id or 0, device_of(model))
+        if step < 0:
+            ids, mask = ids.flip(1), mask.flip(1)
+        logits: Tensor = model(input_ids=ids, attention_mask=mask.long()).logits
+        return logits

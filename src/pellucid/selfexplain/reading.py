@@ -1,0 +1,45 @@
+"""What the encoder says about a text, and how the readings of a long text's windows become one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from pellucid.selfexplain.phrases import is_known
+from pellucid.selfexplain.results import Phrase
+from pellucid.selfexplain.windows import weighted_mean
+from pellucid.text.spans import Span
+from pellucid.text.windows import Window, shares, unknown_in
+
+
+@dataclass(frozen=True)
+class Reading:
+    logits: Tensor
+    sentence: Tensor
+    words: Tensor
+    """The mean of the tokens, at the same depth as the concepts."""
+    phrases: list[Phrase]
+    """Every phrase, overlapping or not, in the order of `Prepared.phrases`."""
+    unknown: Sequence[Span] = ()
+    windows: int = 1
+
+
+def combine(readings: Sequence[Reading], windows: Sequence[Window]) -> Reading:
+    """A phrase's score is scaled by its window's share, and changes sign if that window prefers another label.
+
+    With two labels, that is exactly how the fall in the window's log odds moves the text's.
+    """
+    logits, sentence, words = (
+        weighted_mean(torch.stack([getattr(reading, part) for reading in readings]), windows)
+        for part in ("logits", "sentence", "words")
+    )
+    phrases = []
+    for reading, window, share in zip(readings, windows, shares(windows), strict=True):
+        factor = share if reading.logits.argmax() == logits.argmax() else -share
+        phrases += [
+            replace(phrase.moved(window.span.start), score=factor * phrase.score)
+            for phrase in reading.phrases
+            if is_known(phrase, window.subwords.unknown)
+        ]
+    return Reading(logits, sentence, words, phrases, unknown_in(windows), len(windows))

@@ -1,0 +1,42 @@
+"""The rule for a long text: its logits are the mean of its windows', weighted by their numbers of tokens."""
+
+import logging
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+
+from pellucid.text.subwords import Subwords
+from pellucid.text.windows import Window, shares
+from pellucid.training.batching import map_by_length
+
+logger = logging.getLogger(__name__)
+
+BatchLogits = Callable[[Sequence[Subwords]], Tensor]
+
+
+def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> list[Tensor]:
+    """For each text [window, label], on the CPU. A window that several texts share is read once."""
+    distinct = {window.span.text: window.subwords for windows in texts for window in windows}
+    rows = map_by_length(
+        lambda batch: list(classify(batch).cpu()), list(distinct.values()), lambda own: len(own.ids), "labelling"
+    )
+    logits = dict(zip(distinct, rows, strict=True))
+    return [torch.stack([logits[window.span.text] for window in windows]) for windows in texts]
+
+
+def weighted_mean(rows: Tensor, windows: Sequence[Window]) -> Tensor:
+    """Of a row for each window."""
+    return rows[0] if len(windows) == 1 else torch.tensor(shares(windows)) @ rows
+
+
+def mean_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> Tensor:
+    """[text, label]."""
+    return torch.stack(list(map(weighted_mean, window_logits(classify, texts), texts)))
+
+
+def warn_of_cuts(train: Sequence[Subwords]) -> None:
+    if cut := sum(bool(text.unread) for text in train):
+        logger.warning(
+            "%d of %d training texts pass max_tokens, and only their starts are learned from.", cut, len(train)
+        )

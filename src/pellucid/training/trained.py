@@ -1,0 +1,64 @@
+"""What training on a user's own data returns."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from pellucid.errors import InputError
+from pellucid.files import describe
+from pellucid.training.history import History
+from pellucid.training.settings import TrainingSettings
+
+Model = TypeVar("Model")
+
+DEV_SHARE = 0.1
+SEED = 13
+MIN_EXAMPLES = 10
+
+
+@dataclass(frozen=True)
+class DevScore:
+    system: str
+    metric: str
+    value: float
+    n: int
+    label: str | None = None
+    """If it is over that label's examples alone."""
+
+
+@dataclass(frozen=True)
+class Trained(Generic[Model]):
+    model: Model
+    scores: list[DevScore]
+    """On the held-out examples, beside baselines. Those chose the checkpoint too, so new ones may score lower."""
+    histories: dict[str, History]
+    """By stage."""
+    settings: dict[str, Any]
+
+
+def schedule(
+    examples: int, epochs: int | None, usual: range, batch_size: int, learning_rate: float, **rest: Any
+) -> TrainingSettings:
+    """By default, as many of the `usual` epochs as make 300 steps."""
+    try:
+        settings = TrainingSettings(
+            epochs=usual[0] if epochs is None else epochs, batch_size=batch_size, learning_rate=learning_rate, **rest
+        )
+    except ValidationError as error:
+        raise InputError(f"{describe(error)}.") from None
+    needed = math.ceil(300 / max(math.ceil(examples / batch_size), 1))
+    return settings.model_copy(update={"epochs": epochs or min(max(needed, usual[0]), usual[-1])})
+
+
+def require_enough(distinct: int, what: str) -> None:
+    if distinct < MIN_EXAMPLES:
+        raise InputError(f"Training needs {MIN_EXAMPLES} different {what} or more, and there are {distinct}.")
+
+
+def require_parallel(**columns: Sequence[object] | None) -> None:
+    sizes = {name: len(own) for name, own in columns.items() if own is not None}
+    if any(isinstance(own, str) for own in columns.values()) or len(set(sizes.values())) > 1:
+        raise InputError(f"{' and '.join(sizes)} must be lists of the same length.")

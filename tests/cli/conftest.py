@@ -1,0 +1,64 @@
+"""The command in this process, and a tiny model of each kind that it trained."""
+
+import csv
+import io
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+
+import pytest
+
+from pellucid.cli.app import main
+
+
+@dataclass
+class Finished:
+    out: str
+    err: str
+
+    def json(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(scope="session")
+def pellucid():
+    def run(*arguments, status=0):
+        with (
+            redirect_stdout(io.StringIO()) as out,
+            redirect_stderr(io.StringIO()) as err,
+            pytest.raises(SystemExit) as end,
+        ):
+            main(list(map(str, arguments)))
+        assert end.value.code == status, err.getvalue()
+        return Finished(out.getvalue(), err.getvalue())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def write():
+    def write(path, *rows):
+        with path.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def models(root, pellucid, write, tiny_encoder, tiny_t5, tmp_path_factory):
+    folder, sample = tmp_path_factory.mktemp("models"), root / "data/sample"
+    reviews, triplets = (
+        [line.split("\t") for line in (sample / name / "train.tsv").read_text().splitlines()[:41]]
+        for name in ("reviews", "triplets")
+    )
+    pairs = [["source", "target"], *([f"{a} {negative}", b] for a, b, negative in triplets[1:15])]
+    for verb, data, options in [
+        ("classify", write(folder / "reviews.csv", *reviews), ["--model", tiny_encoder]),
+        ("compare", write(folder / "triplets.csv", *triplets), ["--model", tiny_encoder]),
+        ("steer", write(folder / "pairs.csv", *pairs), ["--model", tiny_t5]),
+        ("answer", sample / "stories/dev", []),
+    ]:
+        done = pellucid("train", verb, "--data", data, "--out", folder / verb, "--epochs", 1, "--no-mlflow", *options)
+        (folder / f"{verb}.log").write_text(done.out)
+    return folder
