@@ -200,12 +200,12 @@ focus:
   highlight_mixed_precision: {sample: true, cpu: true, paper: false}  # For the training highlights, not the scores.
   # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
   train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
-  highlight_size: {sample: 64, cpu: 2000, paper: null}  # Of those, the ones that train the vectors.
+  highlight_size: {sample: 64, cpu: 1400, paper: null}  # Of those, the ones that train the vectors.
   highlight_shards: {sample: 1, cpu: 2, paper: 16}  # Leave-one-out jobs. They run side by side, and each is kept.
   dev_contexts: {sample: 8, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
   test_contexts: {sample: 24, cpu: 600, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
-  attribution_contexts: {sample: 8, cpu: 250, paper: null}  # Of those, the ones that all four methods attribute.
-  generation_contexts: {sample: 4, cpu: 250, paper: null}  # And those that every system writes an output for.
+  attribution_contexts: {sample: 8, cpu: 200, paper: null}  # Of those, the ones that all four methods attribute.
+  generation_contexts: {sample: 4, cpu: 200, paper: null}  # And those that every system writes an output for.
   backbone:
     sample: google/flan-t5-small
     cpu: google/flan-t5-small
@@ -231,7 +231,7 @@ focus:
     max_sentences: 4  # The limit for long sources.
   training:
     epochs: {sample: 2, cpu: 1, paper: 3}
-    batch_size: {sample: 8, cpu: 16, paper: 16}
+    batch_size: {sample: 8, cpu: 8, paper: 16}
     learning_rate: 1.0e-2  # Only a few thousand numbers learn, so it can be high.
     schedule: linear
     warmup: 0.0
@@ -253,7 +253,7 @@ focus:
   # What cnn_dailymail has differently, of the keys from train_size to keyword_training.
   news:
     train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, with three or four targets each.
-    highlight_size: {sample: 200, cpu: 200, paper: null}
+    highlight_size: {sample: 120, cpu: 120, paper: null}
     dev_contexts: {sample: 24, cpu: 24, paper: null}  # Of 122 articles. All 69 test articles are scored.
     test_contexts: null
     attribution_contexts: null
@@ -278,7 +278,7 @@ focus:
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
-    contexts: {sample: 3, cpu: 24, paper: null}  # Each is generated for at every strength, by two methods.
+    contexts: {sample: 3, cpu: 16, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 

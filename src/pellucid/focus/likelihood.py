@@ -31,6 +31,8 @@ def encoded(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer) ->
     highlighted, content = (pad(own, False, device)[0].bool() for own in flags)
     with steerer.encoding(model, highlighted):
         ids = steerer.input_ids(ids, highlighted, content, padding)
+        # No model was trained to attend to padding. BART's output falls apart if it does, whatever was replaced.
+        mask = mask & ~(content & (ids == padding))
         hidden = model.get_encoder()(input_ids=ids, attention_mask=mask.long()).last_hidden_state
     with steerer.decoding(model, highlighted[rows], mask[rows]):
         yield {
