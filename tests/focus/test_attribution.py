@@ -30,7 +30,8 @@ def plainly(generator, text, method, shift):
         if method == "loo":
             ablated = ids.clone()
             ablated[0, tokens] = 0
-            return log_probability(claim, input_ids=ids) - log_probability(claim, input_ids=ablated)
+            without = log_probability(claim, input_ids=ablated, attention_mask=ablated != 0)
+            return log_probability(claim, input_ids=ids) - without
         if method == "attention":
             layers = model(input_ids=ids, labels=labels, output_attentions=True).cross_attentions
             return sum(layer[0, :, claim, tokens].sum() for layer in layers)

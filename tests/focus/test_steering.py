@@ -68,11 +68,13 @@ def test_the_offset_multiplies_the_odds_of_attending_to_a_highlight(generator, p
 
 def test_padding_keeps_the_highlights_the_prompt_and_a_source_with_no_highlight(generator, pair):
     prompted = replace(pair[0], prompt="The plot")
-    padded = replace(prompted, source=f"The film is long. {'[PAD] ' * 10}")
-    expected = surprisals(generator, [padded, prompted])
-    assert surprisals(generator, [prompted, replace(prompted, highlights=[])], Padding()) == pytest.approx(
-        expected, abs=1e-4
-    )
+    (item,) = tokenise(generator.backbone, [prompted], generator.settings)
+    ids, labels = torch.tensor([item.source]), torch.tensor([item.target])
+    ids[0, 7:-1] = 0  # After "The plot The film is long.", and before the separator
+    loss = generator.backbone.model(input_ids=ids, attention_mask=ids != 0, labels=labels).loss.item()
+    padded, whole = surprisals(generator, [prompted, replace(prompted, highlights=[])], Padding())
+    assert padded[0] / padded[1] == pytest.approx(loss, abs=1e-4)
+    assert whole == pytest.approx(surprisals(generator, [prompted])[0], abs=1e-4)
 
 
 def test_steering_depends_on_neither_padding_nor_the_attention_kernel_and_leaves_no_hook(
