@@ -58,7 +58,7 @@ def test_no_connection_names_the_address_the_mirror_and_the_sample(tmp_path):
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/a.txt"
         with pytest.raises(SetupError) as error:
             download("toy/a.txt", SHA256, url, tmp_path / "a.txt")
-    assert all(part in str(error.value) for part in (url, "PELLUCID_MIRROR", "toy/a.txt", "make run"))
+    assert all(part in str(error.value) for part in (url, "PELLUCID_MIRROR", "toy/a.txt", "preset=sample"))
 
 
 def test_a_mirror_replaces_the_network_and_gets_the_same_check(server, tmp_path, monkeypatch):

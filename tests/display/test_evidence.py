@@ -24,6 +24,8 @@ def test_a_result_renders_its_scores_and_escapes_its_text():
         source="<b>x</b> 🙂",
         target="<script>",
         sentences=[ScoredSpan("<b>x</b>", 0, 8, -1.5)],
+        prompt="",
+        claims=[],
         method="loo",
         model="m",
         unknown=[Span("🙂", 9, 10)],

@@ -106,9 +106,11 @@ def test_the_part_of_a_target_that_was_not_scored_is_named(generator, source):
 @pytest.mark.parametrize("tiny_generator", ["bart"], indirect=True)
 def test_a_pretrained_model_with_a_short_window_loads_with_that_window(tiny_generator, tmp_path):
     backbone = load_encoder_decoder(tiny_generator)
-    backbone.tokenizer.model_max_length = 200
+    backbone.tokenizer.model_max_length = 100
     backbone.save(tmp_path)
-    assert pellucid.FocusGenerator.load(tmp_path).settings == pellucid.FocusSettings(max_source_tokens=200)
+    assert pellucid.FocusGenerator.load(tmp_path).settings == pellucid.FocusSettings(
+        max_source_tokens=100, max_target_tokens=100
+    )
 
 
 def test_bad_input_is_named(generator, source):

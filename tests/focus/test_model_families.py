@@ -48,7 +48,7 @@ def test_scores_follow_the_models_own_loss(family, tiny_encoder, source):
     ids, labels = (tokenizer(text, return_tensors="pt")["input_ids"] for text in (source, TARGET))
 
     def log_probability(ids):
-        logits = model(input_ids=ids, attention_mask=torch.ones_like(ids), labels=labels).logits[0]
+        logits = model(input_ids=ids, attention_mask=(ids != 0).long(), labels=labels).logits[0]
         return logits.log_softmax(1).gather(1, labels.T).sum()
 
     def first(method):
@@ -73,5 +73,6 @@ def test_a_translation_is_marked_with_its_own_language():
 
 def test_a_tokenizer_without_offsets_is_refused(tmp_path):
     ByT5Tokenizer().save_pretrained(tmp_path)
+    AutoConfig.for_model("t5").save_pretrained(tmp_path)
     with pytest.raises(InputError, match="ByT5Tokenizer cannot say which characters"):
         pellucid.FocusGenerator.load(tmp_path)

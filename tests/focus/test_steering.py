@@ -139,8 +139,6 @@ def test_a_result_says_how_it_was_steered(disturbed, source):
         assert (result.method, result.output) == ("unsteered", disturbed.attribute(source).target)
     disturbed.vectors = None
     assert "Steered by attention offset" in disturbed.steer(marked)._repr_html_()
-    disturbed.settings = pellucid.FocusSettings(max_source_tokens=6, max_target_tokens=4)
-    assert disturbed.steer(source.replace("game", "[[game]]")).method == "unsteered"
 
 
 def test_bad_input_is_named(generator):

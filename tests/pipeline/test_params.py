@@ -42,7 +42,7 @@ def test_an_ablation_follows_every_value_that_it_does_not_name(params):
         ({"sead": 1}, "sead is not a setting. Did you mean seed.*preset, seed"),
         ({"selfexplain": {"model": {"alhpa": 1}}}, "selfexplain.model.alhpa is not a setting. Did you mean alpha"),
         ({"parser": {"backend": "spacy"}}, "parser.backend is 'spacy', but it should be 'chart' or 'stanza'"),
-        ({"rcmd": {"datasets": ["sick"]}}, "rcmd.datasets is 'sick'.*'sts16' or 'sick_r'"),
+        ({"rcmd": {"datasets": ["sick"]}}, "rcmd.datasets is 'sick'.*'sick_r', or a name in own_data"),
         ({"rcmd": {"datasets": ["sts12", "stsb"]}}, "begin with a set that has dev pairs"),
         ({"rcmd": {"alignment_trials": {"mine": {"treshold": 1}}}}, "mine.treshold is not .* mean threshold"),
         ({"rcmd": {"alignment_trials": {"my trial": {}}}}, "should be a word of letters"),

@@ -71,7 +71,8 @@ def test_a_result_renders_signed_scores_or_ranks_and_what_was_measured(classifie
     verified, ranked = classifier.classify(TEXT, verify=1), classifier.classify(TEXT, "lil")
     (measured,) = (phrase for phrase in verified.phrases if phrase.probability_without is not None)
     assert f"{measured.text}<sub>{measured.score:+.2f}</sub>" in verified._repr_html_()
-    assert f'<td>{measured.text}</td><td class="number">{measured.probability_without:.3f}' in verified._repr_html_()
+    change = f"{verified.probability:.3f} → {measured.probability_without:.3f}"
+    assert f'<td>{measured.text}</td><td class="number">{change}' in verified._repr_html_()
     assert f"{ranked.phrases[0].text}<sub>1</sub>" in ranked._repr_html_()
     assert "Really deleted" not in ranked._repr_html_()
 

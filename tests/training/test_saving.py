@@ -55,7 +55,10 @@ def test_another_kind_of_model_is_refused(model):
 
 def test_an_unsuitable_backbone_is_named(tiny_encoder, tmp_path):
     for load, folder in [(load_encoder, tmp_path), (load_encoder_decoder, tiny_encoder)]:
-        with pytest.raises(SetupError, match=f"Cannot load the model.*{folder.name}"):
+        with pytest.raises(InputError, match=f"{folder.name} (holds no model|is a bert model)"):
             load(folder)
+    (tmp_path / "config.json").write_text("{}")
+    with pytest.raises(SetupError, match=f"Cannot load the model.*{tmp_path.name}"):
+        load_encoder(tmp_path)
     with pytest.raises(InputError, match="512 tokens at most"):
         load_encoder(tiny_encoder).check_window(513)
