@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from pellucid.aoa.api import AoAReader
+    from pellucid.aoa.asking import make_question
     from pellucid.aoa.recipe import fit_reader
+    from pellucid.corpora.books import read_book
     from pellucid.focus.api import FocusGenerator
     from pellucid.focus.recipe import fit_generator
     from pellucid.focus.settings import FocusSettings
@@ -31,6 +33,8 @@ __all__ = [
     "fit_generator",
     "fit_reader",
     "fit_scorer",
+    "make_question",
+    "read_book",
 ]
 
 _MODULES = {
@@ -47,6 +51,8 @@ _MODULES = {
     "fit_scorer": "rcmd.recipe",
     "fit_generator": "focus.recipe",
     "fit_reader": "aoa.recipe",
+    "make_question": "aoa.asking",
+    "read_book": "corpora.books",
 }
 
 

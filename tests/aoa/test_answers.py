@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -86,7 +87,8 @@ def test_a_saved_system_gives_the_same_answer_from_another_folder(system, tmp_pa
     system.save(tmp_path / "a")
     loaded = pellucid.AoAReader.load((tmp_path / "a").rename(tmp_path / "b"))
     arguments = (DOCUMENT, "The red XXXXX.", ["box", "cup"])
-    assert loaded.answer(*arguments, pretrained=pretrained) == system.answer(*arguments, pretrained=pretrained)
+    expected = replace(system.answer(*arguments, pretrained=pretrained), model=str(tmp_path / "b"))
+    assert loaded.answer(*arguments, pretrained=pretrained) == expected
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,8 @@ def test_every_output_has_exact_offsets_and_keeps_text_as_text(pellucid, models,
     printed = pellucid(*command, "--json", "--html", tmp_path / "out.html", "--csv", tmp_path / "out.csv")
     result, _ = printed.json()
     assert result.keys() >= {*keys.split(), "method", "model", "unknown", "unread"}
-    spans = list(spans_in(result | {"query_words": []}))
+    assert not model or result["model"] == str(models / model)
+    spans = list(spans_in(result | {"query_words": [], "query_unknown": []}))
     assert len(spans) > 2
     assert all(ODD[span["start"] : span["end"]] == span["text"] for span in spans)
 
@@ -51,8 +52,21 @@ def test_every_output_has_exact_offsets_and_keeps_text_as_text(pellucid, models,
 
 def test_results_keep_the_order_of_the_rows_across_batches(pellucid, tiny_classifier, write, tmp_path):
     texts = ["good " * (1 + n % 3) + str(n) for n in range(20)]
-    file = write(tmp_path / "in.csv", ["Review"], *([text] for text in texts))
-    results = pellucid("classify", "--model", tiny_classifier, "--input", file, "--text-column", "review", "--json")
+    file = write(tmp_path / "in.csv", ["Review", "label"], *([text, -n] for n, text in enumerate(texts)))
+    results = pellucid(
+        "classify",
+        "--model",
+        tiny_classifier,
+        "--input",
+        file,
+        "--text-column",
+        "review",
+        "--json",
+        "--csv",
+        tmp_path / "out.csv",
+    )
+    written = csv.DictReader((tmp_path / "out.csv").open(encoding="utf-8-sig"))
+    assert [(row["input_label"], row["text"]) for row in written] == [(str(-n), text) for n, text in enumerate(texts)]
     assert [(own["text"], own["method"]) for own in results.json()] == [(text, "post_hoc_deletion") for text in texts]
 
 

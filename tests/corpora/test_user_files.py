@@ -48,6 +48,7 @@ def test_every_way_of_saving_gives_the_same_rows(read, encoding, delimiter, endi
     [
         'Tickets, "March\n\n' + table(ROWS),
         f"```csv\n{table(ROWS)}```\n",
+        table([[*row, ""] for row in ROWS], header=("text", "label", "Our\nnotes")),
         "sep=;\n" + table(ROWS, ";"),
         table([[], ROWS[0], ["", " "], *ROWS[1:], []]),
         table([[f" {text} ", f"{label}\u00a0"] for text, label in ROWS], header=(" TEXT", "Label ")),
@@ -114,6 +115,10 @@ def test_no_plain_line_is_lost_to_one_that_looks_like_a_header(read, monkeypatch
     ("content", "name", "message"),
     [
         ("", "d.csv", "d.csv is empty"),
+        ("id,kind,to\n1,a,b\n2,text,label\n3,c,d\n", "d.csv", "no column 'text'.*'id', 'kind', 'to'"),
+        ("text,label,note\nYes, please,a,\nNo,b,\n", "d.csv", "line 2 has 4 cells"),
+        ("text,label\ncafé,née\n".encode() + b"it\x92s,a", "d.csv", "line 3 is damaged, or in another encoding"),
+        ('{"text": NaN, "label": "b"}', "d.jsonl", "text is empty"),
         ("text,label\n\n", "d.csv", "has no rows"),
         ("Title\nbody;label\na;b\n", "d.csv", "no column 'text'.*'body', 'label'.*--text-column"),
         ('text,label\n"a\nb",c\nYes, please,d\n', "d.csv", "line 4 has 3 cells, and the header has 2"),
@@ -134,6 +139,22 @@ def test_no_plain_line_is_lost_to_one_that_looks_like_a_header(read, monkeypatch
 def test_what_is_ambiguous_or_broken_is_refused_by_its_line(read, content, name, message):
     with pytest.raises(InputError, match=message):
         read(content, name)
+
+
+def test_prose_and_tables_are_not_taken_for_each_other(read):
+    lines = ["I love it", "Call, text, email", "Fast, cheap, good"]
+    assert read("\n".join(lines), "data.txt", TEXT) == [[line] for line in lines]
+    assert read("Text\nid,text\n1,a\n", columns=TEXT) == [["a"]]
+    with pytest.raises(InputError, match="--text-column"):
+        read("id,body\n1,Hello there\n", "data.txt", TEXT)
+
+
+def test_a_formula_with_no_value_is_refused_and_not_dropped(read):
+    book = Workbook()
+    for cell in ["text", "a", "=A2", "b"]:
+        book.active.append([cell])
+    with pytest.raises(InputError, match="row 3 has a formula"):
+        read(book, "data.xlsx", TEXT)
 
 
 def test_a_column_that_is_named_must_exist_even_if_it_is_optional(read):

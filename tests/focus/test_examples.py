@@ -46,3 +46,9 @@ def test_keywords_are_each_highlights_rarest_words_in_their_own_order():
     train = [dialogue_example(Turn(["I like dogs.", "I like red cars.", "I like red wine."], ["Hi."], ""), 1)]
     example = dialogue_example(Turn(["I like red kites.", "I row."], ["Any kites or boats?"], "", [0], [0]), 1)
     assert Keywords(train, 2).prompted(example, "reply:").prompt == "keywords: red, kites, boats. reply:"
+
+
+def test_brackets_that_are_text_survive_marking():
+    text, highlights = read_marks(r"x[i[0\]] is [[a \[[link\]] here]]")
+    assert (text, [span.text for span in highlights]) == ("x[i[0]] is a [[link]] here", ["a [[link]] here"])
+    assert read_marks(write_marks(text, highlights)) == (text, highlights)

@@ -23,7 +23,7 @@ def file(tmp_path):
 
 def test_a_given_test_file_is_kept_out_of_training_and_shares_its_labels(file):
     path = file("all.csv", "body,label", *(f"text {n},{'Yes' if n % 2 else 'No'}" for n in range(42)))
-    test = file("test.csv", "body,label", "text 0,no", "text 1,YES")
+    test = file("test.csv", "body,label", "Text  0,no", "text 1,YES")
     train, dev, test = own_splits(OwnData(path=path, test=test, columns={"text": "body"}), 0)
     assert (len(train), len(dev), [row.label for row in test]) == (36, 4, ["No", "Yes"])
     assert len({row.text for row in train + dev + test}) == 42
@@ -41,7 +41,7 @@ def test_a_score_that_is_unclear_is_refused(file, score):
 
 
 def test_marks_are_scored_as_whole_sentences_and_never_trained_on(file):
-    rows = [f"Line {n} is [[here]]. More.,Target" for n in range(10)]
+    rows = [f"Line {n} is {'[[here]]' if n < 3 else 'here'}. More.,Target" for n in range(10)]
     train, ((dev,),), _ = own_pairs(OwnPairs(path=file("all.csv", "source,target", *rows)), 0)
     assert dev.highlights == dev.sentences[:1]
     assert [row.highlights for (row,) in train] == [[]] * 8

@@ -84,6 +84,7 @@ def test_a_saved_classifier_gives_the_same_result_from_another_folder(model, tmp
     model.save(tmp_path / "a")
     loaded = pellucid.SelfExplainClassifier.load((tmp_path / "a").rename(tmp_path / "b"))
     parses = model.parser.parse(TEXTS)
+    model.name = str(tmp_path / "b")
     assert loaded.classify_parsed(parses, verify=1) == model.classify_parsed(parses, verify=1)
 
 

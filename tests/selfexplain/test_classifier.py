@@ -7,6 +7,7 @@ import pellucid
 from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
 from pellucid.selfexplain.concepts import ConceptStore
+from pellucid.selfexplain.deletion.measuring import without
 from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.phrases import short_phrases
 from pellucid.selfexplain.plain import train_plain
@@ -132,7 +133,21 @@ def test_text_without_phrases_or_past_the_window_is_still_classified(classifier)
     assert max(phrase.end for phrase in long.phrases) > len(long.text) - len("It is good. ")
 
 
-def test_each_windows_evidence_is_scaled_by_its_share_and_turned_to_the_texts_label(classifier, examples):
+def test_verifying_a_long_text_changes_one_window_and_keeps_the_weights(classifier):
+    result = classifier.classify("It is good. " * 23 + "The plot is thin, and the music is dull.")
+    (windows,) = classifier.plain.windows([result.text])
+    measured = [phrase for phrase in result.phrases if phrase.probability_without is not None]
+    assert len(measured) >= 5
+    for phrase in measured:
+        parts = [without(w.span.text, [phrase.moved(-w.span.start)] * w.span.overlaps(phrase)) for w in windows]
+        after = (torch.tensor(shares(windows)) @ classifier.plain.logits(parts)).softmax(0)
+        assert phrase.probability_without == pytest.approx(
+            float(after[classifier.config.labels.index(result.label)]), abs=1e-4
+        )
+
+
+def test_each_windows_evidence_is_scaled_by_its_share_and_turned_to_the_texts_label(classifier, examples, monkeypatch):
+    monkeypatch.setattr("pellucid.selfexplain.api.LONG_VERIFY", 0)
     texts = [example.parse.text for example in examples]
     alone = {result.label: result for result in classifier.classify_many(texts)}
     parts = [
@@ -163,7 +178,7 @@ def test_a_classifier_without_a_head_says_so_and_still_gives_the_papers_ranking(
     loaded = pellucid.SelfExplainClassifier.load(tmp_path / "model")
     with pytest.raises(InputError, match="no deletion head"):
         loaded.classify(TEXT)
-    assert loaded.classify(TEXT, "lil").method == "selfexplain-lil"
+    assert loaded.classify(TEXT, "lil").method == "selfexplain_lil"
 
 
 def test_bad_input_is_named(classifier, train, examples):

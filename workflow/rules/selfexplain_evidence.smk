@@ -122,6 +122,7 @@ rule selfexplain_examples:
     input:
         classifier=CLASSIFIER.format(dataset=SE.datasets[0]),
         files=raw("sample_reviews"),
+        own=[f"{SELFEXPLAIN}/{dataset}/texts/test.jsonl" for dataset in SE.datasets[:1] if dataset in SE.own_data],
     output:
         examples=f"{plan.reports}/selfexplain.examples.jsonl",
         record=f"{SELFEXPLAIN}/jobs/examples.json",

@@ -51,6 +51,7 @@ class AoAReader:
 
     def __init__(self, readers: Sequence[Reader], language_models: LanguageModels, config: AoAConfig) -> None:
         self.readers, self.language_models = readers, language_models
+        self.name = f"AoA reader trained on {config.trained_on}"
         self.config = config.model_copy(update={"readers": len(readers)})
 
     @classmethod
@@ -58,7 +59,9 @@ class AoAReader:
         folder = Path(folder)
         config = open_saved(folder, KIND, AoAConfig)
         readers = [Reader.load(folder / f"reader_{number}") for number in range(config.readers)]
-        return cls(readers, LanguageModels(folder / "language_models"), config)
+        reader = cls(readers, LanguageModels(folder / "language_models"), config)
+        reader.name = str(folder)
+        return reader
 
     def save(self, folder: str | Path) -> None:
         with saving(Path(folder), KIND, self.config) as staged:
@@ -82,6 +85,7 @@ class AoAReader:
         answer = ranked[0].text
         read = list(zip(asked.document, question.document(), reading.attention.tolist(), strict=True))
         votes = reading.votes[question.candidates.index(answer)].tolist()
+        known = self.readers[0].vocabulary
         return Answer(
             document=document,
             query=query,
@@ -90,8 +94,9 @@ class AoAReader:
             mentions=_best_first([span.scored(weight) for span, word, weight in read if word == answer.lower()]),
             query_words=_best_first([span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote]),
             method="aoa_reranked_pretrained" if pretrained else "aoa_reranked",
-            model=f"AoA reader trained on {self.config.trained_on}",
-            unknown=[span for span, word, _ in read if word not in self.readers[0].vocabulary],
+            model=self.name,
+            unknown=[span for span, word, _ in read if word not in known],
+            query_unknown=[span for span, word in zip(asked.query, question.query, strict=True) if word not in known],
             unread=[],
         )
 

@@ -56,3 +56,8 @@ def _one_word(candidate: str, name: str = "candidate") -> str:
     if len(words := split_words(candidate)) != 1:
         raise InputError(f"The reader answers with one word, and the {name} {candidate!r} has {len(words)}.")
     return treebank_form(words[0], candidate)
+
+
+def make_question(document: str, query: str, answer: str, candidates: Iterable[str] | None = None) -> Question:
+    """One to train on."""
+    return ask(document, query, candidates, answer).question

@@ -31,7 +31,7 @@ from pellucid.aoa.settings import (
 from pellucid.aoa.train import train_reader
 from pellucid.corpora.books import Book, TaggedBook
 from pellucid.corpora.cloze import Question
-from pellucid.corpora.examples import hold_out, seeded_subset
+from pellucid.corpora.examples import seeded_subset
 from pellucid.errors import InputError
 from pellucid.parsing.backends import load_parser
 from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, require_enough, schedule
@@ -48,26 +48,26 @@ def fit_reader(
     data: Sequence[Book] | Sequence[Question],
     *,
     order: int = 5,
-    pretrained: str | None = None,
+    pretrained_model: str | None = None,
     epochs: int | None = None,
     batch_size: int = 16,
     learning_rate: float = 5e-3,
     seed: int = SEED,
 ) -> Trained[AoAReader]:
-    """From books, of which the last tenth of each is held out; or from questions, held out by their documents.
+    """From books, of which the last tenth of each is held out; or from questions, likewise.
 
-    `order` is that of the n-gram models. `pretrained` names a masked language model, to tune its feature too.
+    `order` is that of the n-gram models. `pretrained_model` is a masked language model, to tune its feature too.
 
     Example:
-        fit_reader([read_book(path) for path in books_in(Path("books"))]).model.save("model")
+        fit_reader([read_book(path) for path in Path("books").glob("*.txt")]).model.save("model")
     """
     check_order(order)
     schedule(1, epochs, range(2, 11), batch_size, learning_rate)  # Bad values are refused before the long work
-    filler = None if pretrained is None else PretrainedModel(PretrainedSettings(backbone=pretrained))
+    filler = None if pretrained_model is None else PretrainedModel(PretrainedSettings(backbone=pretrained_model))
     books, questions = [own for own in data if isinstance(own, Book)], [q for q in data if isinstance(q, Question)]
     if len(data) not in (len(books), len(questions)):
         raise InputError("Give a list of books, or a list of questions.")
-    train, dev, text = _from_books(books, seed) if books else _from_questions(questions, seed)
+    train, dev, text = _from_books(books, seed) if books else _from_questions(questions)
 
     training = schedule(len(passages(train)), epochs, range(2, 11), batch_size, learning_rate, max_gradient_norm=5)
     logger.info("Training on %d questions for %d epochs, with %d held out.", len(train), training.epochs, len(dev))
@@ -132,10 +132,12 @@ def _from_books(books: Sequence[Book], seed: int) -> tuple[list[Question], list[
     return train, seeded_subset(dev, MAX_DEV, seed), text
 
 
-def _from_questions(given: Sequence[Question], seed: int) -> tuple[list[Question], list[Question], list[Sequence[str]]]:
-    require_enough(len(passages(given)), "documents")
-    train, dev = hold_out(given, DEV_SHARE, seed, text=lambda own: str(hash(tuple(own.words()))), at_most=MAX_DEV)
-    # In CBT, one question's query is in the next ones' contexts. The n-gram models must not have seen it.
+def _from_questions(given: Sequence[Question]) -> tuple[list[Question], list[Question], list[Sequence[str]]]:
+    """In CBT a query is in the contexts of the questions after it, so those that are held out are the last."""
+    documents = passages(given)
+    require_enough(len(documents), "documents")
+    cut = len(documents) - min(round(DEV_SHARE * len(documents)), MAX_DEV)
+    train, dev = ([question for own in part for question in own] for part in (documents[:cut], documents[cut:]))
     held_out = {tuple(question.filled(question.answer)) for question in dev}
     sentences = dict.fromkeys(
         tuple(map(str.lower, sentence)) for own in train for sentence in (*own.context, own.filled(own.answer))

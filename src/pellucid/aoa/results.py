@@ -1,10 +1,10 @@
 """What `answer` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pellucid.display.evidence import Displayable
 from pellucid.text.results import Result
-from pellucid.text.spans import ScoredSpan
+from pellucid.text.spans import ScoredSpan, Span
 
 
 @dataclass(frozen=True)
@@ -29,3 +29,5 @@ class Answer(Result, Displayable):
     """The answer's places in the document. Their attention sums to the reader's probability of it."""
     query_words: list[ScoredSpan]
     """The same probability, divided among the words of the query whose attention gave it."""
+    query_unknown: list[Span] = field(default_factory=list)
+    """The reader tells its unknown words apart, and matches them across the two texts, so they can be evidence."""

@@ -20,5 +20,5 @@ def json_line(value: object) -> str:
 def spreadsheet_cell(value: str | float) -> str | float:
     """An apostrophe stops a text from being taken for a formula."""
     if isinstance(value, str):
-        return f"'{value}" if re.match(r"\s*[=+\-@＝＋－＠]|[\t\r]", value) else value
+        return f"'{value}" if re.match(r"(?![+-][\d.]+\Z)\s*[=+\-@＝＋－＠]|[\t\r]", value) else value
     return round(value, 4)

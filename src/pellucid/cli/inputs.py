@@ -1,7 +1,7 @@
 """A verb's inputs, from the command line or a file, all checked before a model loads."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from pellucid.corpora.user_files.grid import Columns, Row
@@ -35,5 +35,12 @@ def candidates_of(row: Row) -> list[str] | None:
 
 
 def split_candidates(listed: str) -> list[str]:
-    """Each is one word, so bars, commas, semicolons and spaces all separate them. 1,000 is one word."""
-    return [word for word in re.split(r"[|;\s]|(?<!\d),|,(?!\d{3})", listed) if word]
+    """At bars, semicolons and commas. 1,000 is one word."""
+    return [word.strip() for word in re.split(r"[|;]|(?<!\d),|,(?!\d{3})", listed) if word.strip()]
+
+
+def check_each(rows: Sequence[Row], check: Callable[[Row], object]) -> None:
+    """So that a refusal of the last row does not come after the work on all the others."""
+    for row in rows:
+        with row.named_in_errors():
+            check(row)

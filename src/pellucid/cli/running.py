@@ -71,7 +71,7 @@ def run(rows: Sequence[Row], verb: Verb, outputs: Outputs, batch_size: int = 1) 
         if outputs.html is not None:
             sinks.append(stack.enter_context(writers.page(outputs.html, outputs.verb, overview)))
         if outputs.csv is not None:
-            sinks.append(stack.enter_context(writers.spreadsheet(outputs.csv)))
+            sinks.append(stack.enter_context(writers.spreadsheet(outputs.csv, rows)))
         in_the_way = (printing or outputs.json) and sys.stdout.isatty()
         progress = Progress(outputs.verb, len(rows), hidden=in_the_way or len(batches) == 1)
         if batches[1:]:  # A single batch shows its own stages

@@ -53,6 +53,8 @@ def _lines(result: Shown) -> Lines:
             yield _heading(result.output, f"({how})")
         case Answer():
             yield from _answer(result)
+            yield from _unseen([*result.unknown, *result.query_unknown], [])
+            return
     yield from _unseen(result.unknown, result.unread)
 
 

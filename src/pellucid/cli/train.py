@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
-from pellucid.cli.inputs import candidates_of
+from pellucid.cli.inputs import candidates_of, check_each
 from pellucid.cli.options import STYLE, Column, Prompt, Sheet, model_option, named
 from pellucid.cli.training_run import TrainingRun
 from pellucid.corpora.user_files.decoding import read_user_text
@@ -15,6 +15,9 @@ from pellucid.corpora.user_files.rows import read_rows, same_labels
 from pellucid.errors import InputError
 
 app = Typer(**STYLE)
+
+GRADES = "score|label|duplicate|similar|related|match|same"
+"""Columns with such names say how alike a pair is."""
 
 Data = Annotated[Path, Option(metavar="FILE", help="CSV, TSV, JSON Lines or xlsx. - is standard input.")]
 Out = Annotated[Path, Option(metavar="DIR", help="Where to save the model. Only an earlier model is replaced.")]
@@ -94,9 +97,9 @@ def compare(
       pellucid train compare --data paraphrases.csv --out scorer
     """
     names = named(a=a_column, b=b_column, negative=negative_column)
-    rows = read_rows(data, Columns(["a", "b"], ["negative", "score", "label"], names), sheet)
-    for grade in ("score", "label"):
-        if len({row.cells.get(grade) for row in rows}) > 1:
+    rows = read_rows(data, Columns(["a", "b"], ["negative"], names), sheet)
+    for grade in rows[0].others:
+        if re.search(GRADES, grade, re.IGNORECASE) and len({row.others.get(grade) for row in rows}) > 1:
             raise InputError(
                 f"{data} grades its pairs in the column {grade!r}, but every pair is learned as a match. Keep the "
                 "rows that mean the same, and remove that column."
@@ -138,9 +141,7 @@ def steer(
     from pellucid.focus.examples import read_marks
 
     rows = read_rows(data, Columns(["source", "target"], [], named(source=source_column, target=target_column)), sheet)
-    for row in rows:
-        with row.named_in_errors():
-            read_marks(row["source"])
+    check_each(rows, lambda row: read_marks(row["source"]))
     run = TrainingRun("steer", data, out, mlflow)
     from pellucid import fit_generator
 
@@ -156,7 +157,7 @@ def answer(
     ],
     out: Out,
     order: Annotated[int, Option(min=2, metavar="N", help="Of the n-gram models. The paper's is 8.")] = 5,
-    pretrained: Annotated[
+    pretrained_model: Annotated[
         str | None, Option(metavar="NAME|DIR", help="A masked language model, for `answer --pretrained`.")
     ] = None,
     document_column: Column = None,
@@ -175,7 +176,7 @@ def answer(
     \b
     Examples:
       pellucid train answer --data books --out reader
-      pellucid train answer --data questions.csv --pretrained FacebookAI/roberta-base --out reader
+      pellucid train answer --data questions.csv --pretrained-model FacebookAI/roberta-base --out reader
     """
     names = named(document=document_column, query=query_column, answer=answer_column, candidates=candidates_column)
     lessons = _books_or_questions(data, Columns(["document", "query", "answer"], ["candidates"], names), sheet)
@@ -183,11 +184,11 @@ def answer(
     from pellucid import fit_reader
 
     options = _given(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    run.finish(fit_reader(lessons, order=order, pretrained=pretrained, **options))
+    run.finish(fit_reader(lessons, order=order, pretrained_model=pretrained_model, **options))
 
 
 def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list[Any]:
-    from pellucid.aoa.asking import ask
+    from pellucid.aoa.asking import make_question
     from pellucid.corpora.books import books_in, read_book
     from pellucid.corpora.cloze import BLANK, parse_questions
 
@@ -202,5 +203,5 @@ def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list
     questions = []
     for row in read_rows(data, columns, sheet):
         with row.named_in_errors():
-            questions.append(ask(row["document"], row["query"], candidates_of(row), row["answer"]).question)
+            questions.append(make_question(row["document"], row["query"], row["answer"], candidates_of(row)))
     return questions

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pellucid.cli.inputs import candidates_of, gather
+from pellucid.cli.inputs import candidates_of, check_each, gather
 from pellucid.cli.loading import load_classifier
 from pellucid.cli.options import Column, Csv, Html, Input, Json, Prompt, Sheet, model_option, named
 from pellucid.cli.running import prepare, run
@@ -120,6 +120,8 @@ def compare(
     from pellucid import RCMDScorer
 
     scorer = RCMDScorer.load() if model is None else RCMDScorer.load(model)
+    long = [row for row in rows if sum(map(len, row.cells.values())) > 1000]
+    check_each(long, lambda row: scorer.check_lengths(row["a"], row["b"], method))
     run(
         rows,
         lambda batch: scorer.compare_many([(row["a"], row["b"]) for row in batch], method),
@@ -194,13 +196,13 @@ def steer(
     rows = gather(
         [{"text": text} for text in texts or []], input, Columns(["text"], [], named(text=text_column)), sheet
     )
-    for row in rows:
-        with row.named_in_errors():
-            read_marks(row["text"])
+    check_each(rows, lambda row: read_marks(row["text"]))
     outputs = prepare("steer", json, html, csv, input)
     from pellucid import FocusGenerator
 
     generator = FocusGenerator.load(model)
+    if strength:
+        check_each(rows, lambda row: generator.check_highlights(*read_marks(row["text"]), prompt=prompt))
 
     def follow(row: Row) -> object:
         return generator.steer(row["text"], strength=strength, prompt=prompt, method=method)
@@ -235,9 +237,7 @@ def answer(
     names = named(document=document_column, query=query_column, candidates=candidates_column)
     typed = {"document": document, "query": query, "candidates": candidates}
     rows = gather([typed], input, Columns(["document", "query"], ["candidates"], names), sheet)
-    for row in rows:
-        with row.named_in_errors():
-            ask(row["document"], row["query"], candidates_of(row))
+    check_each(rows, lambda row: ask(row["document"], row["query"], candidates_of(row)))
     outputs = prepare("answer", json, html, csv, input)
     from pellucid import AoAReader
 

@@ -3,13 +3,14 @@
 import csv
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from pellucid.aoa.results import Answer
 from pellucid.cli.escaping import spreadsheet_cell
+from pellucid.corpora.user_files.grid import Row
 from pellucid.display.evidence import templates
 from pellucid.files import atomic
 from pellucid.focus.results import Attribution, Steering
@@ -44,18 +45,19 @@ def page(path: Path, verb: str, overview: Overview | None) -> Iterator[Sink]:
 
 
 @contextmanager
-def spreadsheet(path: Path) -> Iterator[Sink]:
-    """Excel needs the byte order mark to read UTF-8."""
-    with atomic(path) as staged, staged.open("w", encoding="utf-8-sig", newline="") as file:
+def spreadsheet(path: Path, rows: Sequence[Row]) -> Iterator[Sink]:
+    """The input's other columns come first, to join the results back by. Excel needs the byte order mark."""
+    others, remaining = list(dict.fromkeys(name for row in rows for name in row.others)), iter(rows)
+    with atomic(path) as staged, staged.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-        header: list[str] = []
 
         def write(result: Any) -> None:
+            row = next(remaining)
             cells = _cells(result) | {name: _joined(getattr(result, name)) for name in ("unknown", "unread")}
-            if not header:
-                header.extend(cells)
-                writer.writerow(header)
-            writer.writerow(map(spreadsheet_cell, cells.values()))
+            if row is rows[0]:
+                names = (f"input_{name}" if name.lower() in cells else name for name in others)
+                writer.writerow(map(spreadsheet_cell, [*names, *cells]))
+            writer.writerow(map(spreadsheet_cell, [*(row.others.get(name, "") for name in others), *cells.values()]))
 
         yield write
 
@@ -94,7 +96,7 @@ def _cells(result: object) -> dict[str, str | float]:
             }
         case Answer():
             lead = result.candidates[0].score
-            return {"document": result.document, "query": result.query, "answer": result.answer, "lead": lead}
+            return {"document": result.document, "query": result.query, "answer": result.answer, "score": lead}
     raise TypeError(type(result))
 
 

@@ -37,14 +37,14 @@ def tokenise_prose(text: str) -> list[list[str]]:
     ]
 
 
-def read_book(path: Path) -> Book:
+def read_book(path: str | Path) -> Book:
     """A plain-text book, without Project Gutenberg's licence if it has one."""
-    text = read_user_text(path)
+    text = read_user_text(Path(path))
     if start := _START.search(text):
         text = _TRANSCRIBERS.sub("", text[start.end() :])
     if end := _END.search(text):
         text = text[: end.start()]
-    return Book(path.stem, tokenise_prose(text))
+    return Book(Path(path).stem, tokenise_prose(text))
 
 
 def books_in(folder: Path) -> list[Path]:

@@ -44,6 +44,11 @@ def seeded_split(items: Sequence[T], size: int, seed: int) -> tuple[list[T], lis
     return [item for n, item in enumerate(items) if n not in taken], [items[n] for n in sorted(taken)]
 
 
+def same_text(text: str) -> str:
+    """Equal for texts that differ only in case and spaces."""
+    return " ".join(text.casefold().split())
+
+
 def hold_out(
     items: Sequence[T],
     share: float,
@@ -57,7 +62,7 @@ def hold_out(
 
     Each stratum gives the same share of its texts: at least one, and never its only one.
     """
-    keys = [" ".join(text(item).casefold().split()) for item in items]
+    keys = [same_text(text(item)) for item in items]
     strata = defaultdict(list)
     for key, item in dict(zip(keys, items, strict=True)).items():
         strata[stratum(item)].append(key)

@@ -52,7 +52,7 @@ class FocusGenerator:
 
     def __init__(self, backbone: Backbone, settings: FocusSettings) -> None:
         backbone.check_window(max(settings.max_source_tokens, settings.max_target_tokens))
-        self.backbone, self.settings = backbone, settings
+        self.backbone, self.settings, self.name = backbone, settings, backbone.origin
         self.vectors: FocusVectors | None = None
         self.attention_offset = UNTUNED_OFFSET
         self.memory_mb: float = MEMORY_MB
@@ -71,7 +71,7 @@ class FocusGenerator:
             return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=backbone.window(200)))
         config = open_saved(folder, KIND, FocusConfig)
         generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
-        generator.attention_offset = config.attention_offset
+        generator.attention_offset, generator.name = config.attention_offset, str(model)
         if (folder / VECTORS).exists():
             generator.load_vectors(folder / VECTORS)
         return generator
@@ -127,7 +127,7 @@ class FocusGenerator:
             ],
             target_unread=scored.unread,
             method=method,
-            model=self.backbone.origin,
+            model=self.name,
             unknown=subwords.unknown,
             unread=subwords.unread,
         )
@@ -153,11 +153,8 @@ class FocusGenerator:
         steerer = self._steerer(method, strength)
         example = FocusExample(source, "", [], spans, self._prompt(prompt))
         subwords = read_source(self.backbone, example, self.settings)
-        if lost := next((span for span in spans if strength and any(map(span.overlaps, subwords.unread))), None):
-            raise InputError(
-                f"The highlight {shorten(lost.text, 50)!r} passes the model's window of {len(subwords.ids)} tokens, "
-                f"which ends at character {subwords.unread[0].start}. Shorten the text before it."
-            )
+        if strength:
+            self.check_highlights(source, spans, prompt=prompt)
         _warn_of_unread("text", subwords)
         steered = strength > 0 and any(map(subwords.positions, spans))
         (output,) = generate(self.backbone, [example], steerer if steered else UNSTEERED, self.settings, self.memory_mb)
@@ -168,10 +165,19 @@ class FocusGenerator:
             strength=strength,
             output=output,
             method=method if steered else "unsteered",
-            model=self.backbone.origin,
+            model=self.name,
             unknown=subwords.unknown,
             unread=subwords.unread,
         )
+
+    def check_highlights(self, text: str, highlights: Sequence[Span], *, prompt: str | None = None) -> None:
+        """Refuse a highlight that the model would not read whole."""
+        subwords = read_source(self.backbone, FocusExample(text, "", [], prompt=self._prompt(prompt)), self.settings)
+        if lost := next((span for span in highlights if any(map(span.overlaps, subwords.unread))), None):
+            raise InputError(
+                f"The highlight {shorten(lost.text, 50)!r} passes the model's window of {len(subwords.ids)} tokens, "
+                f"which ends at character {subwords.unread[0].start}. Shorten the text before it."
+            )
 
     def _steerer(self, method: SteeringMethod, strength: float) -> Steerer:
         require_choice(method, SteeringMethod, "method")

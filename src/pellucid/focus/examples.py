@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from pellucid.corpora.news import Article
 from pellucid.corpora.personachat import Turn, normalise
@@ -66,16 +66,27 @@ def summary_examples(article: Article, max_words: int) -> list[FocusExample]:
 
 
 def read_marks(marked: str) -> tuple[str, list[Span]]:
-    """Take the [[double brackets]] out of a text, and return it with the spans that they enclosed."""
+    """Take the [[double brackets]] out of a text, and return it with the spans that they enclosed.
+
+    A backslash before a pair of brackets makes it text.
+    """
     text, highlights = "", []
-    parts = re.split(r"(\[\[|\]\])", marked)
-    marks, pieces = parts[1::2], parts[::2]
+    marks, pieces = [], [""]
+    for part in re.split(r"(\\?(?:\[\[|\]\]))", marked):
+        if part in ("[[", "]]"):
+            marks.append(part)
+            pieces.append("")
+        else:
+            pieces[-1] += part[1:] if part in ("\\[[", "\\]]") else part
     for index, mark in enumerate(marks):
         unclosed = mark == "[[" and marks[index + 1 : index + 2] != ["]]"]
         if unclosed or (mark == "]]" and index % 2 == 0):
             place = f"{pieces[index][-20:]}{mark}{pieces[index + 1][:20]}"
             fault = "is not closed" if unclosed else "was not opened"
-            raise InputError(f"The marks [[ and ]] must come in pairs and not nest. This one {fault}: {place!r}.")
+            raise InputError(
+                f"The marks [[ and ]] must come in pairs and not nest. This one {fault}: {place!r}. "
+                f"If it is text, write \\{mark}."
+            )
     for index, piece in enumerate(pieces):
         if index % 2:
             if not piece.strip():
@@ -87,6 +98,6 @@ def read_marks(marked: str) -> tuple[str, list[Span]]:
 
 def write_marks(text: str, highlights: list[Span]) -> str:
     """The inverse of `read_marks`, for highlights that do not overlap."""
-    for span in sorted(highlights, key=lambda span: -span.start):
-        text = f"{text[: span.start]}[[{span.text}]]{text[span.end :]}"
-    return text
+    cuts = [0, *sorted(end for span in highlights for end in (span.start, span.end)), len(text)]
+    pieces = (re.sub(r"\[\[|\]\]", r"\\\g<0>", text[start:end]) for start, end in pairwise(cuts))
+    return "".join(f"[[{piece}]]" if index % 2 else piece for index, piece in enumerate(pieces))

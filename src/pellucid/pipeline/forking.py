@@ -6,6 +6,7 @@ on a cluster, runs by itself.
 """
 
 import atexit
+import faulthandler
 import json
 import os
 import shutil
@@ -63,7 +64,7 @@ def delegate(arguments: Sequence[str]) -> int | None:
             return None
         if status := connection.recv(1):
             return status[0]
-    print("Error: the job was killed, perhaps for want of memory.", file=sys.stderr)
+    print("Error: the job was killed. Unless a crash is shown above, memory may have run out.", file=sys.stderr)
     return 128 + signal.SIGKILL
 
 
@@ -72,9 +73,13 @@ def serve(descriptor: int, load: Callable[[list[str]], None], run: Callable[[lis
     listener = socket.socket(fileno=descriptor)
     while sys.stdin not in select([sys.stdin, listener], [], [])[0]:
         connection, _ = listener.accept()
-        streams = socket.recv_fds(connection, 1, len(STREAMS))[1]
-        with connection.makefile("rb") as request:
-            arguments, environment, folder = json.loads(request.readline())
+        try:
+            streams = socket.recv_fds(connection, 1, len(STREAMS))[1]
+            with connection.makefile("rb") as request:
+                arguments, environment, folder = json.loads(request.readline())
+        except (OSError, ValueError):  # The job was stopped while it was asking
+            connection.close()
+            continue
         with suppress(Exception):  # The child meets the same error, and can show it
             load(arguments)
         if os.fork() == 0:
@@ -95,6 +100,7 @@ def _take_over(streams: Sequence[int], environment: dict[str, str], folder: str)
         os.close(stream)
     os.environ.update(environment)
     os.chdir(folder)
+    faulthandler.enable()
 
 
 def _run_for(client: socket.socket, run: Callable[[list[str]], int], arguments: list[str]) -> None:
@@ -109,7 +115,7 @@ def _run_for(client: socket.socket, run: Callable[[list[str]], int], arguments: 
     threading.Thread(target=die_with_client, daemon=True).start()
     try:
         status = run(arguments)
-    except Exception:
+    except BaseException:
         traceback.print_exc()
         status = 1
     finished.set()

@@ -73,7 +73,7 @@ def start(workflow: Any, plan: Plan) -> None:
         return
     if (cores := workflow.cores) < plan.threads:
         logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
-    if not machine.has_nvidia_driver():  # CUDA cannot be used after a fork, if an import has so much as asked for it
+    if not machine.has_gpu_driver():  # CUDA cannot be used after a fork, if an import has so much as asked for it
         forking.start_servers([sys.executable, "-m", "pellucid.pipeline.job", "--serve"], {1, min(cores, plan.threads)})
 
 

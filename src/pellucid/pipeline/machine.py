@@ -28,8 +28,8 @@ def memory_gb() -> float:
     return min(total, int(allowed) if allowed.isdigit() else total) / 2**30
 
 
-def has_nvidia_driver() -> bool:
-    return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))  # The second is WSL's
+def has_gpu_driver() -> bool:
+    return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg", "/dev/kfd"))  # NVIDIA, WSL and AMD
 
 
 def peak_memory_mb() -> int:

@@ -1,5 +1,6 @@
 """A user's own data set, as params.yaml describes it."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -7,13 +8,17 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field
 
 from pellucid.corpora.books import books_in
-from pellucid.corpora.examples import hold_out
+from pellucid.corpora.examples import hold_out, same_text
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.corpora.user_files.rows import read_rows
 from pellucid.errors import InputError
 from pellucid.training.settings import Settings
 
 T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+HELD_OUT = 0.1
 
 Location = Annotated[str, Field(min_length=1)]
 
@@ -44,20 +49,28 @@ class OwnData(Settings):
         *,
         text: Callable[[T], str],
         stratum: Callable[[T], str] = lambda _: "",
-        share: float = 0.1,
+        scorable: Callable[[T], bool] = lambda _: True,
     ) -> list[list[T]]:
-        """Train, dev and test. No text that is held out is trained on."""
+        """Train, dev and test, with no text in two of them. Only `scorable` items are held out."""
         rest, held = list(read(Path(self.path))), {}
-        for name, path in [("test", self.test), ("dev", self.dev)]:
-            if path is None:
-                rest, held[name] = hold_out(rest, share, seed, text=text, stratum=stratum)
-            else:
-                held[name] = list(read(Path(path)))
-            texts = set(map(text, held[name]))
-            rest = [item for item in rest if text(item) not in texts]
-            if not rest or not held[name]:
-                raise InputError(f"{self.path} has too little to train on once a {name} set is held out.")
-        return [rest, held["dev"], held["test"]]
+        taken: set[str] = set()
+        given = [(name, path) for name, path in [("test", self.test), ("dev", self.dev)] if path is not None]
+        for name, path in given:
+            items = list(filter(scorable, read(Path(path))))
+            held[name] = [item for item in items if same_text(text(item)) not in taken]
+            taken |= {same_text(text(item)) for item in items}
+        if repeats := sum(same_text(text(item)) in taken for item in rest):
+            logger.warning("%d items of %s are also held out, and are not trained on.", repeats, self.path)
+        for name in ("test", "dev"):
+            rest = [item for item in rest if same_text(text(item)) not in taken]
+            if name not in held:
+                pool = list(filter(scorable, rest))
+                share = min(HELD_OUT * len(rest) / max(len(pool), 1), 0.5)
+                held[name] = hold_out(pool, share, seed, text=text, stratum=stratum)[1]
+                taken |= {same_text(text(item)) for item in held[name]}
+            if not held[name]:
+                raise InputError(f"{self.path} has too little that can be scored, to hold out a {name} set.")
+        return [[item for item in rest if same_text(text(item)) not in taken], held["dev"], held["test"]]
 
 
 class OwnPairs(OwnData):

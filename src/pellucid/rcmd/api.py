@@ -1,6 +1,7 @@
 """The RCMD scorer: two texts in, a similarity and the word links that add up to it out."""
 
 from collections.abc import Iterable
+from math import prod
 from pathlib import Path
 from typing import Self
 
@@ -9,12 +10,13 @@ from safetensors.torch import load_file, save_file
 from pellucid.errors import InputError, require_choice
 from pellucid.rcmd.alignment import leftovers, match_spans, match_words
 from pellucid.rcmd.links import break_down
-from pellucid.rcmd.model import contributions
+from pellucid.rcmd.model import contributions, require_room
 from pellucid.rcmd.reading import Reading, TokenEncoder
 from pellucid.rcmd.results import Alignment, Comparison, Sides
 from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, TransportSettings
 from pellucid.text.spans import Span, require_spans
 from pellucid.text.subwords import require_text
+from pellucid.text.windows import count_tokens
 from pellucid.training.backbones import SMALL_ENCODER, Backbone, load_encoder
 from pellucid.training.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings
@@ -46,6 +48,7 @@ class RCMDScorer:
 
     def __init__(self, backbone: Backbone, settings: RCMDSettings, method: Method = "rcmd") -> None:
         self.backbone, self.settings, self.method = backbone, settings, _known(method)
+        self.name = backbone.origin
         self.encoder = TokenEncoder(backbone, settings)
         self.transport, self.alignment = TransportSettings(), AlignmentSettings()
 
@@ -70,6 +73,7 @@ class RCMDScorer:
         config = open_saved(folder, KIND, RCMDConfig)
         settings = config.settings.model_copy(update={"max_tokens": max_tokens or config.settings.max_tokens})
         scorer = cls(load_encoder(folder / "encoder", config.backbone), settings, config.method)
+        scorer.name = str(model)
         scorer.transport, scorer.alignment = config.transport, config.alignment
         scorer.encoder.head.load_state_dict(load_file(folder / "head.safetensors"))
         return scorer
@@ -99,10 +103,14 @@ class RCMDScorer:
                 b,
                 match_words(self.encoder, a, b, self.alignment),
                 method=method,
-                model=self.backbone.origin,
+                model=self.name,
             )
             for a, b in self.encoder.read_pairs(_checked(pairs), self.alignment.depths)
         ]
+
+    def check_lengths(self, a: str, b: str, method: Method | None = None) -> None:
+        """Refuse a pair that is too long to compare, without encoding it."""
+        require_room(prod(map(count_tokens, self.encoder.windows([a, b]))), method or self.method)
 
     def align(
         self, a: str, b: str, a_spans: Iterable[Span] | None = None, b_spans: Iterable[Span] | None = None
@@ -123,7 +131,7 @@ class RCMDScorer:
                 leftovers(right, rights, [match.b for match in matches]),
             ),
             method="aligner",
-            model=self.backbone.origin,
+            model=self.name,
             unknown=Sides(left.subwords.unknown, right.subwords.unknown),
             unread=Sides(left.subwords.unread, right.subwords.unread),
         )

@@ -32,13 +32,17 @@ def mean_pooling_plan(x: Tensor, y: Tensor) -> Tensor:
     return torch.outer(x.norm(dim=1) / x.sum(0).norm(), y.norm(dim=1) / y.sum(0).norm())
 
 
-def contributions(x: Tensor, y: Tensor, method: Method, transport: TransportSettings) -> Tensor:
-    """T_ij cos_ij [m, n], which sums to the similarity."""
-    if method != "rcmd" and len(x) * len(y) > MAX_DENSE_PAIRS:
+def require_room(pairs: int, method: Method) -> None:
+    if method != "rcmd" and pairs > MAX_DENSE_PAIRS:
         raise InputError(
-            f"These texts have {len(x) * len(y):,} pairs of tokens, and {method} takes up to {MAX_DENSE_PAIRS:,}. "
+            f"These texts have {pairs:,} pairs of tokens, and {method} takes up to {MAX_DENSE_PAIRS:,}. "
             "Use the method rcmd."
         )
+
+
+def contributions(x: Tensor, y: Tensor, method: Method, transport: TransportSettings) -> Tensor:
+    """T_ij cos_ij [m, n], which sums to the similarity."""
+    require_room(len(x) * len(y), method)
     similarity = cosines(x, y)
     match method:
         case "rcmd":

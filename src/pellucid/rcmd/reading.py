@@ -14,7 +14,7 @@ from pellucid.rcmd.background import SENTENCES
 from pellucid.rcmd.settings import RCMDSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords
-from pellucid.text.windows import Window, split_windows, unknown_in
+from pellucid.text.windows import Window, count_tokens, split_windows, unknown_in
 from pellucid.text.words import split_words
 from pellucid.training.backbones import Backbone
 from pellucid.training.batching import map_by_length, pad
@@ -80,6 +80,12 @@ class TokenEncoder(nn.Module):
         states = output.hidden_states
         return self.head(output.last_hidden_state), [states[round(depth * (len(states) - 1))] for depth in depths]
 
+    def windows(self, texts: Sequence[str]) -> list[list[Window]]:
+        covered = split_windows(self.tokenizer, texts, self.max_tokens)
+        if (longest := max(map(count_tokens, covered), default=0)) > MAX_TEXT_TOKENS:
+            raise InputError(f"A text has {longest:,} tokens, and the limit for comparing is {MAX_TEXT_TOKENS:,}.")
+        return covered
+
     def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, Reading]:
         """Each distinct text's reading, on the CPU. A long one is encoded in windows, whose tokens are joined."""
 
@@ -88,13 +94,10 @@ class TokenEncoder(nn.Module):
             return [[layer[row, : len(ids)].cpu() for layer in (vectors, *states)] for row, ids in enumerate(batch)]
 
         distinct = list(dict.fromkeys(texts))
-        covered = split_windows(self.tokenizer, distinct, self.max_tokens)
-        joined = list(map(_joined, covered))
-        if (longest := max((len(own.ids) for own in joined), default=0)) > MAX_TEXT_TOKENS:
-            raise InputError(f"A text has {longest:,} tokens, and the limit for comparing is {MAX_TEXT_TOKENS:,}.")
+        covered = self.windows(distinct)
         ids = [window.subwords.ids for windows in covered for window in windows]
         encoded, readings = iter(map_by_length(read_batch, ids, len, "encoding")), {}
-        for text, windows, subwords in zip(distinct, covered, joined, strict=True):
+        for text, windows, subwords in zip(distinct, covered, map(_joined, covered), strict=True):
             own, *inner = map(torch.cat, zip(*islice(encoded, len(windows)), strict=True))
             readings[text] = Reading(text, subwords, own, dict(zip(depths, inner, strict=True)))
         return readings

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
-from pellucid.corpora.examples import hold_out
+from pellucid.corpora.examples import hold_out, same_text
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.baselines import word_overlap
 from pellucid.rcmd.model import contributions
@@ -46,6 +46,8 @@ def fit_scorer(
     rows = [[left, right, *require_texts([] if wrong is None else [wrong], "negative")] for left, right, wrong in given]
     require_enough(len(set(a)), "first texts")
     train, dev = hold_out(rows, DEV_SHARE, seed, text=lambda row: row[0], at_most=MAX_DEV)
+    asked = {same_text(row[0]) for row in dev}
+    train = [row for row in train if asked.isdisjoint(map(same_text, row))]  # As in a pair that comes both ways round
     training = schedule(len(train), epochs, range(1, 4), batch_size, learning_rate)
     scorer = RCMDScorer.load(backbone)
     window, texts = scorer.backbone.window(MAX_TOKENS), [text for row in train for text in row]

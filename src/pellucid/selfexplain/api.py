@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -17,7 +17,9 @@ from pellucid.parsing.parser import Parse, Parser
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.deletion.head import DeletionHead, expand, head_inputs
-from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks
+from pellucid.selfexplain.deletion.in_windows import measure_in_windows
+from pellucid.selfexplain.deletion.measuring import measure_deletions
+from pellucid.selfexplain.deletion.verifying import Measure, verify_predictions, verify_ranks
 from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
 from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
@@ -33,6 +35,8 @@ from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings
 
 KIND = "selfexplain"
+LONG_VERIFY = 5
+"""In a text of several windows the predicted scores are rough, so this many are always measured."""
 
 
 class SelfExplainConfig(Settings):
@@ -54,6 +58,7 @@ class SelfExplainClassifier:
     def __init__(self, backbone: Backbone, store: ConceptStore, config: SelfExplainConfig) -> None:
         """An untrained classifier. Use `load`, or `train_classifier` and `teach_deletion`, for a trained one."""
         self.backbone, self.store, self.config = backbone, store, config
+        self.name = config.backbone
         self.layers = SelfExplainLayers(backbone.model.config.hidden_size, len(config.labels), config.settings)
         self.plain = PlainClassifier(backbone, self.layers, config.labels, config.settings.max_tokens)
         self.deletion_head: DeletionHead | None = None
@@ -64,6 +69,7 @@ class SelfExplainClassifier:
         config = open_saved(folder, KIND, SelfExplainConfig)
         backbone = load_encoder(folder / "encoder", config.backbone)
         classifier = cls(backbone, ConceptStore.load(folder / "concepts"), config)
+        classifier.name = str(folder)
         classifier.layers.load_state_dict(load_file(folder / "layers.safetensors"))
         if config.deletion_head is not None:
             classifier.deletion_head = classifier.new_deletion_head(config.deletion_head)
@@ -135,8 +141,8 @@ class SelfExplainClassifier:
                     probabilities=probabilities,
                     phrases=without_overlaps(best_first(ranked)),
                     concepts=concepts,
-                    method=f"selfexplain-{ranking}",
-                    model=self.config.backbone,
+                    method=f"selfexplain_{ranking}",
+                    model=self.name,
                     unknown=list(reading.unknown),
                     unread=[],
                     windows=reading.windows,
@@ -156,15 +162,28 @@ class SelfExplainClassifier:
         """Of each text's first `max_tokens`."""
         self._check(ranking, verify)
         readings = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
-        return self._verified([text.parse for text in texts], readings, ranking, verify)
+        originals, logits = [text.parse.text for text in texts], [reading.logits for reading in readings]
+        return _verified(partial(measure_deletions, self.plain.logits, originals, logits), readings, ranking, verify)
 
     def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[Reading]:
         """Of texts of any length, with only the phrases that can be shown as evidence."""
         texts = self.plain.windows([parse.text for parse in parses])
         parts = [parse.within(window.span) for parse, windows in zip(parses, texts, strict=True) for window in windows]
         read = iter(self.read(self.prepare(parts), ranking))
-        readings = [combine(list(islice(read, len(windows))), windows) for windows in texts]
-        return self._verified(parses, readings, ranking, verify)
+        apart = [list(islice(read, len(windows))) for windows in texts]
+        readings = list(map(combine, apart, texts))
+        logits = [torch.stack([reading.logits for reading in own]) for own in apart]
+        at_least = LONG_VERIFY if ranking == "predicted_deletion" else 0
+        counts = [max(verify, at_least) if windows[1:] else verify for windows in texts]
+        for count in set(counts) - {0}:
+            chosen = [number for number, own in enumerate(counts) if own == count]
+            measure = partial(
+                measure_in_windows, self.plain.logits, [texts[n] for n in chosen], [logits[n] for n in chosen]
+            )
+            verified = _verified(measure, [readings[n] for n in chosen], ranking, count)
+            for number, reading in zip(chosen, verified, strict=True):
+                readings[number] = reading
+        return readings
 
     def nearest_concepts(
         self, readings: Sequence[Reading], retrieval: Retrieval, excluded: Sequence[Collection[int]] | None = None
@@ -184,20 +203,6 @@ class SelfExplainClassifier:
                 [RetrievedConcept(c.text, n, c.label, c.source) for c, n in zip(concepts, cosines, strict=True)]
             )
         return rows
-
-    def _verified(
-        self, parses: Sequence[Parse], readings: list[Reading], ranking: Ranking, count: int
-    ) -> list[Reading]:
-        if not count:
-            return readings
-        verified = (verify_predictions if ranking == "predicted_deletion" else verify_ranks)(
-            self.plain.logits,
-            [parse.text for parse in parses],
-            [reading.logits for reading in readings],
-            [reading.phrases for reading in readings],
-            count,
-        )
-        return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]
 
     def _read(self, batch: list[Prepared], ranking: Ranking) -> list[Reading]:
         subwords = [text.subwords for text in batch]
@@ -223,3 +228,11 @@ class SelfExplainClassifier:
             raise InputError("This classifier has no deletion head. Pass ranking='lil', or call teach_deletion first.")
         if isinstance(verify, bool) or not isinstance(verify, int) or verify < 0:
             raise InputError(f"verify is {verify!r}, but it should be a number of phrases, such as 5.")
+
+
+def _verified(measure: Measure, readings: list[Reading], ranking: Ranking, count: int) -> list[Reading]:
+    if not count:
+        return readings
+    verify = verify_predictions if ranking == "predicted_deletion" else verify_ranks
+    verified = verify(measure, [reading.phrases for reading in readings], count)
+    return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]

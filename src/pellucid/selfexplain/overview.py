@@ -7,6 +7,8 @@ from statistics import fmean
 from pellucid.selfexplain.results import Classification
 
 PHRASES_PER_TEXT = 3
+DECISIVE = 5
+"""A score counts up to this, or one text of which the model is very sure would outweigh many."""
 
 
 @dataclass(frozen=True)
@@ -34,5 +36,7 @@ class Overview:
                 self._scores[result.label][text].append(score)
 
     def phrases(self, label: str, count: int = 10) -> list[CommonPhrase]:
-        ranked = sorted(self._scores[label].items(), key=lambda item: -sum(item[1]))[:count]
+        ranked = sorted(self._scores[label].items(), key=lambda item: -sum(min(own, DECISIVE) for own in item[1]))[
+            :count
+        ]
         return [CommonPhrase(text, len(scores), fmean(scores)) for text, scores in ranked]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -12,13 +11,12 @@ from torch import Tensor
 from pellucid.errors import InputError
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parser
-from pellucid.selfexplain.deletion.measuring import measure_deletions
+from pellucid.selfexplain.deletion.in_windows import measure_in_windows
 from pellucid.selfexplain.phrases import best_first, is_known, local_phrases, strongest
-from pellucid.selfexplain.results import Classification, Phrase, by_probability
+from pellucid.selfexplain.results import Classification, by_probability
 from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logits
-from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, require_texts
-from pellucid.text.windows import Window, shares, split_windows, unknown_in
+from pellucid.text.windows import Window, split_windows, unknown_in
 from pellucid.training.backbones import Backbone, load_sequence_classifier
 from pellucid.training.batching import pad
 from pellucid.training.devices import device_of
@@ -62,26 +60,25 @@ class PostHocClassifier:
         logits = window_logits(self._batch_logits, covered)
         phrases = [
             [
-                phrase
+                phrase.moved(window.span.start)
+                for window in windows
                 for phrase in local_phrases(parse.within(window.span), MAX_PHRASE_WORDS)
                 if window.subwords.positions(phrase) and is_known(phrase, window.subwords.unknown)
             ]
             for parse, windows in zip(parses, covered, strict=True)
-            for window in windows
         ]
-        measured = iter(self._measure(covered, logits, phrases))
+        measured = measure_in_windows(self._logits, covered, logits, phrases)
         results = []
-        for parse, windows, rows in zip(parses, covered, logits, strict=True):
+        for parse, windows, rows, found in zip(parses, covered, logits, measured, strict=True):
             probabilities = by_probability(self.labels, weighted_mean(rows, windows).softmax(0).tolist())
             label = next(iter(probabilities))
-            found = zip(windows, islice(measured, len(windows)), strict=True)
             results.append(
                 Classification(
                     text=parse.text,
                     label=label,
                     probability=probabilities[label],
                     probabilities=probabilities,
-                    phrases=best_first(strongest(p.moved(window.span.start) for window, own in found for p in own)),
+                    phrases=best_first(strongest(found)),
                     concepts=[],
                     method="post_hoc_deletion",
                     model=self.backbone.origin,
@@ -92,21 +89,8 @@ class PostHocClassifier:
             )
         return results
 
-    def _measure(
-        self, texts: Sequence[Sequence[Window]], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
-    ) -> list[list[Phrase]]:
-        """For each window. A deletion changes that window alone, so the others' part of the logits is kept."""
-        if not any(phrases):
-            return [[] for _ in phrases]
-        whole = torch.cat([weighted_mean(rows, own).expand_as(rows) for rows, own in zip(logits, texts, strict=True)])
-        share = torch.tensor([[own] for windows in texts for own in shares(windows)])
-        others = whole - share * torch.cat(list(logits))
-        owner = [number for number, own in enumerate(phrases) for _ in own]
-
-        def classify(variants: Sequence[str]) -> Tensor:
-            return others[owner] + share[owner] * mean_logits(self._batch_logits, self._windows(variants))
-
-        return measure_deletions(classify, [window.span.text for own in texts for window in own], list(whole), phrases)
+    def _logits(self, texts: Sequence[str]) -> Tensor:
+        return mean_logits(self._batch_logits, self._windows(texts))
 
     def _windows(self, texts: Sequence[str]) -> list[list[Window]]:
         return split_windows(self.backbone.tokenizer, texts, self.max_tokens)

@@ -28,15 +28,18 @@ class Reading:
 def combine(readings: Sequence[Reading], windows: Sequence[Window]) -> Reading:
     """A phrase's score is scaled by its window's share, and changes sign if that window prefers another label.
 
-    With two labels, that is exactly how the fall in the window's log odds moves the text's.
+    It is then also scaled by that label's part of the probability against the text's. With two labels, that part is
+    1, and this is exactly how a fall in the window's log odds moves the text's.
     """
     logits, sentence, words = (
         weighted_mean(torch.stack([getattr(reading, part) for reading in readings]), windows)
         for part in ("logits", "sentence", "words")
     )
-    phrases = []
+    label, phrases = logits.argmax(), []
+    rivals = logits.index_fill(0, label, -torch.inf).softmax(0)
     for reading, window, share in zip(readings, windows, shares(windows), strict=True):
-        factor = share if reading.logits.argmax() == logits.argmax() else -share
+        own = reading.logits.argmax()
+        factor = share if own == label else -share * float(rivals[own])
         phrases += [
             replace(phrase.moved(window.span.start), score=factor * phrase.score)
             for phrase in reading.phrases

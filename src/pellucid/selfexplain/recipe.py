@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate
 from random import Random
 from statistics import fmean
@@ -114,11 +115,10 @@ def _some(parses: list[Parse], words: int, seed: int) -> list[Parse]:
 
 def _scores(classifier: SelfExplainClassifier, train: list[LabelledText], dev: list[LabelledText]) -> list[DevScore]:
     texts = [row.text for row in dev]
-    predictions = {
-        "majority_label": [majority_label(train)] * len(dev),
-        "bag_of_words": bag_of_words_labels(train, texts),
-        "selfexplain": classifier.plain.predict(texts),
-    }
+    predictions = {"majority_label": [majority_label(train)] * len(dev)}
+    with suppress(ValueError):  # Texts of emoji or single characters have no words for it
+        predictions["bag_of_words"] = bag_of_words_labels(train, texts)
+    predictions["selfexplain"] = classifier.plain.predict(texts)
     scores = []
     for label in [None, *sorted({row.label for row in dev})]:
         for system, predicted in predictions.items():

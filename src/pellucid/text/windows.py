@@ -32,9 +32,13 @@ def split_windows(tokenizer: Any, texts: Sequence[str], max_tokens: int) -> list
     ]
 
 
+def count_tokens(windows: Sequence[Window]) -> int:
+    return sum(len(window.subwords.ids) for window in windows)
+
+
 def shares(windows: Sequence[Window]) -> list[float]:
     """Each one's part of the tokens."""
-    total = sum(len(window.subwords.ids) for window in windows)
+    total = count_tokens(windows)
     return [len(window.subwords.ids) / total for window in windows]
 
 

@@ -1,11 +1,21 @@
 """Tables with commas, semicolons or tabs. The delimiter is whichever makes a header of the wanted names."""
 
 import csv
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from pellucid.corpora.user_files.grid import HEADER_WITHIN, Cells, Columns, Row, is_blank, note_skipped, rows_under
+from pellucid.corpora.user_files.grid import (
+    HEADER_WITHIN,
+    Cells,
+    Columns,
+    Row,
+    filled,
+    is_blank,
+    note_skipped,
+    rows_under,
+)
 from pellucid.errors import InputError
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
@@ -19,18 +29,51 @@ csv.field_size_limit(2**31 - 1)  # A long text gets the verb's own message
 class Header:
     line: int
     """Counted from 1."""
+    last_line: int
     delimiter: str
     names: list[str]
 
 
 def candidates(lines: Sequence[str]) -> list[Header]:
-    """Every way to read one of the first lines as a header. Each is split alone, so a title's quotes do no harm."""
+    """Every way to read one of the first lines as a header. Each is split apart, so a title's quotes do no harm."""
     first = islice(((number, line) for number, line in enumerate(lines, start=1) if line.strip()), HEADER_WITHIN)
     return [
-        Header(number, delimiter, next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        _record(lines, number, delimiter)
         for number, line in first
         for delimiter in [own for own in DELIMITERS if own in line] or [NO_DELIMITER]
     ]
+
+
+def find_header(lines: Sequence[str], columns: Columns) -> Header | None:
+    for own in candidates(lines):
+        above = _record(lines, own.line - 1, own.delimiter).names
+        following = next((n + 1 for n in range(own.last_line, len(lines)) if lines[n].strip()), 0)
+        below = max((_record(lines, following, delimiter).names for delimiter in DELIMITERS), key=filled)
+        if columns.is_header(own.names, above, below):
+            return own
+    return None
+
+
+def looks_like_a_table(lines: Sequence[str]) -> bool:
+    """Whether every row has as many cells, and the first has no space after its delimiters, as prose has."""
+    first = next((line for line in lines if line.strip()), "")
+    for delimiter in DELIMITERS:
+        rows = islice((row for row in csv.reader(lines, delimiter=delimiter) if not is_blank(row)), HEADER_WITHIN)
+        widths = list(map(len, rows))
+        if widths[1:] and 1 < min(widths) == max(widths) and f"{delimiter} " not in first:
+            return True
+    return False
+
+
+def _record(lines: Sequence[str], number: int, delimiter: str) -> Header:
+    """The row that begins on that line, which may go on for a few more. Line 0 is empty."""
+    own = lines[number - 1 : number + 9] if number else [""]
+    reader = csv.reader(own, delimiter=delimiter, strict=True, skipinitialspace=True)
+    try:
+        names = next(reader)
+    except csv.Error:
+        return Header(number, number, delimiter, next(csv.reader(own[:1], delimiter=delimiter, skipinitialspace=True)))
+    return Header(number, number + reader.line_num - 1, delimiter, names)
 
 
 def read_delimited(lines: Sequence[str], header: Header, columns: Columns, name: str) -> list[Row]:
@@ -64,24 +107,33 @@ def _split_either_way(lines: Sequence[str], header: Header, name: str) -> list[C
 
 def _split(lines: Sequence[str], header: Header, name: str, *, quoted: bool) -> list[Cells]:
     """The rows that are not blank, each with the number of its first line."""
-    rest = (line.rstrip(" \n") + "\n" if line.rstrip(" \n").endswith('"') else line for line in lines[header.line :])
-    reader = csv.reader(
-        rest, delimiter=header.delimiter, quotechar='"' if quoted else None, strict=True, skipinitialspace=True
-    )
+    try:
+        rows = _records(lines, header, name, quoted)
+    except InputError:  # Perhaps only for spaces after a line's last quote
+        rows = _records([re.sub(r'" +$', '"', line) for line in lines], header, name, quoted)
     named = max(place for place, own in enumerate(header.names, start=1) if own.strip())
+    # Where the last column can be empty, an extra empty cell may be that column, pushed along by a stray delimiter.
+    uneven = len({len(cells) for _, cells in rows}) > 1 and any(is_blank(cells[named - 1 :]) for _, cells in rows)
+    for number, cells in rows:
+        if len(cells) < named or not is_blank(cells[named:]) or (uneven and len(cells) > len(header.names)):
+            advice = f" Put quotes around a text that holds a {DELIMITERS.get(header.delimiter)}."
+            raise InputError(
+                f"{name}, line {number} has {len(cells)} cell{'s' * (len(cells) > 1)}, and the header has "
+                f"{named}.{advice * (len(cells) > named)}"
+            )
+    return rows
+
+
+def _records(lines: Sequence[str], header: Header, name: str, quoted: bool) -> list[Cells]:
+    quote, rest = '"' if quoted else None, lines[header.last_line :]
+    reader = csv.reader(rest, delimiter=header.delimiter, quotechar=quote, strict=True, skipinitialspace=True)
     rows: list[Cells] = []
-    number = header.line + 1
+    number = header.last_line + 1
     try:
         for cells in reader:
             if not is_blank(cells):
-                if len(cells) < named or not is_blank(cells[named:]):
-                    advice = f" Put quotes around a text that holds a {DELIMITERS.get(header.delimiter)}."
-                    raise InputError(
-                        f"{name}, line {number} has {len(cells)} cell{'s' * (len(cells) > 1)}, and the header has "
-                        f"{named}.{advice * (len(cells) > named)}"
-                    )
                 rows.append((number, cells))
-            number = header.line + reader.line_num + 1
+            number = header.last_line + reader.line_num + 1
     except csv.Error:
         raise InputError(
             f"{name}, line {number}: a quote is not closed, or has text straight after it. Put quotes around the "

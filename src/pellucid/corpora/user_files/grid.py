@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 HEADER_WITHIN = 50
 """Titles and notes may stand above the header, in fewer rows than this."""
 
+UNCALCULATED = "\0"
+"""Stands for a formula whose value is not in the file."""
+
 Cells = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
@@ -24,6 +27,8 @@ class Row:
     """Such as `tickets.csv, line 12`."""
     cells: Mapping[str, str]
     """By field, without the spaces around them. An optional field that is empty is left out."""
+    others: Mapping[str, str] = field(default_factory=dict)
+    """The file's other columns, by their own names."""
 
     def __getitem__(self, name: str) -> str:
         return self.cells[name]
@@ -50,6 +55,15 @@ class Columns:
             raise InputError(
                 f"There is no field {unknown[0]!r} to name a column for. Choose from: {', '.join(fields)}."
             )
+        if len({plain_name(self.names.get(own, own)) for own in fields}) < len(fields):
+            raise InputError(f"Two of {', '.join(fields)} would be read from the same column. Name one for each.")
+
+    def is_header(self, row: Sequence[str], above: Sequence[str], below: Sequence[str]) -> bool:
+        """Given its neighbours. A title or a row of data may hold the columns' names too."""
+        width = filled(row)
+        if self.find(row) is None or 1 < width <= filled(above):
+            return False
+        return width > 1 or filled(below) < 2 or self.find(below) is None
 
     def find(self, header: Sequence[str]) -> dict[str, int] | None:
         """Each field's column, if this row has all that are needed."""
@@ -67,22 +81,31 @@ class Columns:
         def missing(row: Sequence[str]) -> list[str]:
             return [own for own, column in needed.items() if plain_name(column) not in map(plain_name, row)]
 
-        header = min(candidates, key=lambda row: (len(missing(row)), -sum(map(bool, row))))
+        lacking = [row for row in candidates if missing(row)]
+        header = min(lacking, key=lambda row: (len(missing(row)), -filled(row)), default=None)
+        if header is None:
+            return InputError(f"{name} has no header above its data.")
         own, present = missing(header)[0], ", ".join(repr(cell.strip()[:30]) for cell in header if cell.strip())
         return InputError(
             f"{name} has no column {needed[own]!r}. Its {kind} seem to be: {shorten(present, 200)}. "
             f"Name the right one with {self.how_to_name.format(own)}."
         )
 
-    def row(self, place: str, cells: Mapping[str, str]) -> Row:
+    def row(self, place: str, cells: Mapping[str, str], others: Mapping[str, str] | None = None) -> Row:
+        if UNCALCULATED in cells.values():
+            raise InputError(f"{place} has a formula that was never calculated. Open the file and save it again.")
         given = {name: value for name, cell in cells.items() if (value := cell.strip())}
         if empty := [name for name in self.required if name not in given]:
             raise InputError(f"{place}: {self.names.get(empty[0], empty[0])} is empty.")
-        return Row(place, given)
+        return Row(place, given, {name: cell.replace(UNCALCULATED, "") for name, cell in (others or {}).items()})
 
 
 def plain_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).replace("\ufeff", "").casefold().split())
+
+
+def filled(cells: Sequence[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
 
 
 def is_blank(cells: Sequence[str]) -> bool:
@@ -101,7 +124,9 @@ def rows_under(header: Cells, body: Iterable[Cells], columns: Columns, name: str
             logger.warning("%s, %s %d repeats the header, and was skipped.", name, unit, number)
         elif not is_blank(cells):
             picked = {own: cells[place] if place < len(cells) else "" for own, place in found.items()}
-            rows.append(columns.row(f"{name}, {unit} {number}", picked))
+            named = enumerate(zip(map(str.strip, names), cells, strict=False))
+            others = {column: cell for place, (column, cell) in named if column and place not in found.values()}
+            rows.append(columns.row(f"{name}, {unit} {number}", picked, others))
     return rows
 
 

@@ -8,7 +8,8 @@ from typing import Any
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.errors import InputError
 
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)  # A label of 1.10 is not 1.1
+_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+"""A label of 1.10 is not 1.1, and NaN is how pandas writes an empty cell."""
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 
@@ -20,7 +21,9 @@ def read_json_rows(text: str, columns: Columns, name: str) -> list[Row]:
         if (found := columns.find(list(item))) is None:
             raise columns.not_found(place, [list(item)], "keys")
         values = list(item.values())
-        rows.append(columns.row(place, {own: _cell(values[index], own, place) for own, index in found.items()}))
+        cells = {own: _cell(values[index], own, place) for own, index in found.items()}
+        rest = (pair for index, pair in enumerate(item.items()) if index not in found.values())
+        rows.append(columns.row(place, cells, {key: value for key, value in rest if isinstance(value, str)}))
     return rows
 
 

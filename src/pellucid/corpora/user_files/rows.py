@@ -10,7 +10,13 @@ from io import StringIO
 from pathlib import Path
 
 from pellucid.corpora.user_files.decoding import decode, name_of, read_bytes
-from pellucid.corpora.user_files.delimited import NO_DELIMITER, candidates, read_delimited
+from pellucid.corpora.user_files.delimited import (
+    NO_DELIMITER,
+    candidates,
+    find_header,
+    looks_like_a_table,
+    read_delimited,
+)
 from pellucid.corpora.user_files.grid import Columns, Row, plain_name
 from pellucid.corpora.user_files.json_rows import read_json_rows
 from pellucid.errors import InputError
@@ -29,6 +35,8 @@ def read_rows(path: Path, columns: Columns, sheet: str | None = None) -> list[Ro
         from pellucid.corpora.user_files.workbooks import read_workbook  # Slow to import
 
         rows = read_workbook(data, columns, name, sheet)
+    elif sheet is not None:
+        raise InputError(f"{name} is not an xlsx file, so it has no sheet {sheet!r}.")
     else:
         rows = _read_text(decode(data, name), path.suffix.lower(), columns, name)
     if not rows:
@@ -61,19 +69,20 @@ def _read_text(text: str, suffix: str, columns: Columns, name: str) -> list[Row]
     if suffix in JSON or (suffix not in TABLES and re.match(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:', text)):
         return read_json_rows(text, columns, name)
     lines = StringIO(text).readlines()  # `splitlines` also cuts at characters that are text
-    possible = candidates(lines)
-    header = next((own for own in possible if columns.find(own.names)), None)
-    if suffix in TABLES or len(columns.required) > 1 or columns.names:
-        if header is None:
-            raise columns.not_found(name, [own.names for own in possible if own.line <= possible[0].line + 5])
+    possible, header = candidates(lines), find_header(lines, columns)
+    if header is not None and (suffix in TABLES or len(columns.required) > 1 or columns.names):
         return read_delimited(lines, header, columns, name)
+    if suffix in TABLES or len(columns.required) > 1 or columns.names or (not header and looks_like_a_table(lines)):
+        raise columns.not_found(name, [own.names for own in possible if own.line <= possible[0].line + 5])
 
     # These may be plain lines, one of which only looks like a header.
-    if header is not None and header.line == possible[0].line:
-        return read_delimited(lines, header, columns, name)
-    if header is not None and header.delimiter != NO_DELIMITER:
-        with suppress(InputError):
-            if rows := read_delimited(lines, header, columns, name):
-                return rows
+    if header is not None:
+        rows = read_delimited(lines, header, columns, name) if header.line == possible[0].line else []
+        if not rows and header.delimiter != NO_DELIMITER and looks_like_a_table(lines[header.line - 1 :]):
+            with suppress(InputError):
+                rows = read_delimited(lines, header, columns, name)
+        if rows:
+            logger.info("Read %s as a table, with its header on line %d.", name, header.line)
+            return rows
     numbered = enumerate(lines, start=1)
     return [columns.row(f"{name}, line {n}", {columns.required[0]: line}) for n, line in numbered if line.strip()]

@@ -1,35 +1,31 @@
 """Checking the phrases that will be shown against real deletion."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from torch import Tensor
-
-from pellucid.selfexplain.deletion.measuring import Logits, measure_deletions
 from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
 from pellucid.selfexplain.results import Phrase
 
+Measure = Callable[[Sequence[Sequence[Phrase]]], list[list[Phrase]]]
+"""Really deletes these phrases of each text."""
 
-def verify_predictions(
-    classify: Logits, texts: Sequence[str], logits: Sequence[Tensor], phrases: Sequence[list[Phrase]], count: int
-) -> list[list[Phrase]]:
+
+def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], count: int) -> list[list[Phrase]]:
     """Replace predicted scores by measured ones, until each text's `count` strongest phrases are all measured.
 
     A phrase that proves weaker than predicted gives up its place, and the one that takes it is measured in turn.
     """
     current = list(phrases)
     while any(due := [[p for p in strongest(own)[:count] if p.probability_without is None] for own in current]):
-        measured = measure_deletions(classify, texts, logits, due)
+        measured = measure(due)
         current = [_swap(own, old, new) for own, old, new in zip(current, due, measured, strict=True)]
     return current
 
 
-def verify_ranks(
-    classify: Logits, texts: Sequence[str], logits: Sequence[Tensor], phrases: Sequence[list[Phrase]], count: int
-) -> list[list[Phrase]]:
+def verify_ranks(measure: Measure, phrases: Sequence[list[Phrase]], count: int) -> list[list[Phrase]]:
     """For scores in another unit: measure each text's first `count` phrases, and leave their scores alone."""
     due = [without_overlaps(best_first(own))[:count] for own in phrases]
-    measured = measure_deletions(classify, texts, logits, due)
+    measured = measure(due)
     return [
         _swap(own, old, [replace(after, score=before.score) for before, after in zip(old, new, strict=True)])
         for own, old, new in zip(phrases, due, measured, strict=True)

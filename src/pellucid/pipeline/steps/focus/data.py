@@ -118,14 +118,18 @@ def own_pairs(own: OwnPairs, seed: int) -> Task:
             by_source[source].append(HeldOutExample(source, row["target"], sentences, marked))
         return list(by_source.values())
 
-    train, *held_out = own.splits(read, seed, text=lambda rows: rows[0].source)
-    dev, test = ([kept for rows in split if (kept := [r for r in rows if r.highlights])] for split in held_out)
-    if not dev or not test:
+    if not (own.dev and own.test) and not any(map(_marked, read(Path(own.path)))):
         raise InputError(
-            f"The sources that are held out of {own.path} have no [[marks]] on the sentences behind their targets, so "
-            "there is nothing to score. Mark some, or use `pellucid train steer`, which needs none."
+            f"The sources of {own.path} have no [[marks]] on the sentences behind their targets, so there is nothing "
+            "to score. Mark some, or use `pellucid train steer`, which needs none."
         )
+    train, *held_out = own.splits(read, seed, text=lambda rows: rows[0].source, scorable=_marked)
+    dev, test = ([[row for row in rows if row.highlights] for rows in split] for split in held_out)
     return [[FocusExample(row.source, row.target, row.sentences) for row in rows] for rows in train], dev, test
+
+
+def _marked(rows: list[HeldOutExample]) -> bool:
+    return any(row.highlights for row in rows)
 
 
 def _supported(example: FocusExample) -> bool:

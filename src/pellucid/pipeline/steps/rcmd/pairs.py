@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pellucid.corpora.examples import ScoredPair, hold_out
+from pellucid.corpora.examples import ScoredPair, hold_out, same_text
 from pellucid.corpora.sts import read_semeval, read_sick, read_stsb
 from pellucid.corpora.tables import read_table
 from pellucid.corpora.user_files.grid import Row
@@ -27,10 +27,14 @@ def own_splits(own: OwnData, seed: int) -> list[list[ScoredPair]]:
     def read(path: str) -> list[ScoredPair]:
         return list(map(_scored, own.rows(Path(path), "a", "b", "score")))
 
-    if own.dev or own.test:
-        return [read(own.dev or own.path), read(own.test or own.path)]
-    test, dev = hold_out(read(own.path), 0.25, seed, text=lambda pair: pair.a)
-    return [dev, test]
+    def either_way(pair: ScoredPair) -> str:
+        return " | ".join(sorted(map(same_text, (pair.a, pair.b))))
+
+    if not own.dev and not own.test:
+        return [*hold_out(read(own.path), 0.25, seed, text=either_way)[::-1]]
+    dev, test = read(own.dev or own.path), read(own.test or own.path)
+    tested = set(map(either_way, test))
+    return [[pair for pair in dev if either_way(pair) not in tested], test]
 
 
 def _scored(row: Row) -> ScoredPair:

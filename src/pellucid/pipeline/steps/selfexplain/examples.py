@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pellucid.corpora.examples import LabelledText, seeded_subset
 from pellucid.corpora.tables import read_table
-from pellucid.files import write_jsonl
+from pellucid.files import read_jsonl, write_jsonl
 from pellucid.pipeline.outcome import only
 from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.concepts import ConceptStore
@@ -13,8 +13,13 @@ from pellucid.selfexplain.phrases import ParsedExample
 SHOWN = 4
 
 
-def run(*, classifier: Path, files: list[Path], verify: int, data_seed: int, examples: Path) -> None:
+def run(*, classifier: Path, files: list[Path], own: list[Path], verify: int, data_seed: int, examples: Path) -> None:
+    """`own` has the test texts if the data set is the user's own, which the report may quote."""
     model = SelfExplainClassifier.load(classifier)
+    if own:
+        rows = seeded_subset(read_jsonl(own[0], LabelledText), SHOWN, data_seed)
+        write_jsonl(examples, model.classify_many([row.text for row in rows], verify=verify))
+        return
     # Concepts quote training sentences, and a report must not quote a corpus. These come from the sample.
     train = read_table(only(files, "train.tsv"), LabelledText)
     parses = model.parser.parse([row.text for row in train])
