@@ -41,6 +41,7 @@ def test_training_prefers_entailments_and_survives_saving(untrained, triplets, t
     scorer.save(tmp_path / "model")
     loaded, pair = pellucid.RCMDScorer.load(tmp_path / "model"), (triplets[0].a, triplets[0].b)
     assert loaded.compare(*pair).method == method
+    scorer.name = str(tmp_path / "model")
     assert loaded.compare(*pair, "sinkhorn") == scorer.compare(*pair, "sinkhorn")
     assert loaded.align(*pair) == scorer.align(*pair)  # So the average word from before training is gone
 
