@@ -124,6 +124,8 @@ def _run(arguments: list[str]) -> int:
 def main() -> None:
     os.environ |= {"PELLUCID_PROGRESS": "lines", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    # Torch's profiler prints an ERROR about a missing GPU, even when it profiles the CPU alone.
+    os.environ.setdefault("KINETO_LOG_LEVEL", "6")
     machine.keep_freed_memory()
     machine.limit_kernel_caches()
     match sys.argv[1:]:
