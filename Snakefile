@@ -22,12 +22,15 @@ JOBS = {}
 # And the figures for the report, each named <paper>.<figure>.svg.
 FIGURES = []
 
+SHARDS = range(plan.params.shards)
+
 
 wildcard_constraints:
     dataset=r"\w+",
     word_type=r"\w+",
     split="train|dev|test",
     paper=r"\w+",
+    shard=r"\d+",
 
 
 include: "workflow/rules/corpora.smk"

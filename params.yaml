@@ -12,6 +12,9 @@ resamples: 1000
 # Threads for each model job; null is a quarter of the machine's cores. Torch's low bits vary with it, so
 # give a number to repeat a run on another machine. Changing it reruns nothing.
 threads: null
+# Parsing, tagging, leave-one-out and the scoring of candidates each split into this many jobs, which run side by side.
+# Any number gives the same results, but changing it reruns those jobs and all that follows.
+shards: {sample: 1, cpu: 2, paper: 16}
 
 # Finds SelfExplain's phrases, and tags the books that the reader's questions come from.
 parser:
@@ -201,7 +204,6 @@ focus:
   # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
   train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
   highlight_size: {sample: 64, cpu: 1400, paper: null}  # Of those, the ones that train the vectors.
-  highlight_shards: {sample: 1, cpu: 2, paper: 16}  # Leave-one-out jobs. They run side by side, and each is kept.
   dev_contexts: {sample: 8, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
   test_contexts: {sample: 24, cpu: 600, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
   attribution_contexts: {sample: 8, cpu: 200, paper: null}  # Of those, the ones that all four methods attribute.

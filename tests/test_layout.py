@@ -3,7 +3,12 @@ import subprocess
 import sys
 
 PAPERS = {"selfexplain", "rcmd", "focus", "aoa"}
-LEVELS = {"errors": 0, "files": 0, "text": 1, **dict.fromkeys(["corpora", "display", "parsing", "training"], 2)}
+LEVELS = {
+    "errors": 0,
+    "files": 0,
+    "text": 1,
+    **dict.fromkeys(["corpora", "display", "parsing", "resuming", "training"], 2),
+}
 LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "cli": 5}
 
 

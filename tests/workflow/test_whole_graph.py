@@ -14,7 +14,10 @@ def test_every_preset_plans_the_same_rules(checkout):
         for preset in PRESETS
     ]
     sample, cpu, paper = ({rule for rule in plan if not rule.startswith("download_")} for plan in plans)
-    built, official = {"aoa_books", "aoa_tag", "aoa_questions"}, {"aoa_official_questions", "aoa_official_text"}
+    built, official = (
+        {"aoa_books", "aoa_tag", "aoa_tagged", "aoa_questions"},
+        {"aoa_official_questions", "aoa_official_text"},
+    )
     assert paper == cpu - built | official
     assert sample == cpu >= {"selfexplain_train", "rcmd_train", "focus_train", "aoa_tune", "report_page"}
     assert plans[0] == sample  # The sample downloads nothing

@@ -9,9 +9,9 @@ MEMBERS = dict(zip(members(len(READER_SEEDS)), READER_SEEDS))
 READERS = [*MEMBERS, AVERAGED]
 TRAINED_READER = f"{CLOZE}/readers/{{taught}}/{{reader}}/pellucid.json"
 ALL_TYPES = "all_types"
-SCORES = f"{TYPED}/scores/{{source}}/{{split}}.jsonl"
-SCORES_RECORD = f"{AOA}/jobs/{{dataset}}/{{word_type}}/{{source}}/{{split}}_scores.json"
-SCORES_LOG = f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/{{source}}/{{split}}_scores.log"
+SCORES = f"{TYPED}/scores/{{source}}/{{split}}.{{shard}}.jsonl"
+SCORES_RECORD = f"{AOA}/jobs/{{dataset}}/{{word_type}}/{{source}}/{{shard}}/{{split}}_scores.json"
+SCORES_LOG = f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/{{source}}/{{shard}}/{{split}}_scores.log"
 CLOZE_TASKS = [{"dataset": dataset, "word_type": own} for dataset in AO.datasets for own in AO.types_of(dataset)]
 CLOZE_SPLITS = list(dict.fromkeys([AO.split, "dev"]))
 
@@ -40,7 +40,8 @@ def sources_for(dataset):
 
 
 def all_scores(w, split):
-    return expand(SCORES, dataset=w.dataset, word_type=w.word_type, source=sources_for(w.dataset), split=split)
+    sources = sources_for(w.dataset)
+    return expand(SCORES, dataset=w.dataset, word_type=w.word_type, source=sources, split=split, shard=SHARDS)
 
 
 rule aoa_train:
@@ -65,7 +66,7 @@ rule aoa_train:
 
 
 rule aoa_read:
-    """Score every candidate with one reader."""
+    """Score one shard's candidates with one reader."""
     input:
         trained=lambda wildcards: trained_readers(wildcards, wildcards.source)[0],
         questions=QUESTIONS,
@@ -77,14 +78,14 @@ rule aoa_read:
     wildcard_constraints:
         source="|".join(READERS),
     params:
-        **plan.step("aoa.read"),
+        **plan.step("aoa.read", "shards"),
     threads: plan.threads
     shell:
         STEP
 
 
 rule aoa_ngram_scores:
-    """Score every candidate with the global, local and word-class models."""
+    """Score one shard's candidates with the global, local and word-class models."""
     input:
         ngrams=NGRAMS,
         questions=QUESTIONS,
@@ -96,13 +97,13 @@ rule aoa_ngram_scores:
     wildcard_constraints:
         source=NGRAM_SCORES,
     params:
-        **plan.step("aoa.ngram_scores"),
+        **plan.step("aoa.ngram_scores", "shards"),
     shell:
         STEP
 
 
 rule aoa_pretrained_scores:
-    """Score every candidate with a masked language model."""
+    """Score one shard's candidates with a masked language model."""
     input:
         questions=QUESTIONS,
     output:
@@ -113,7 +114,7 @@ rule aoa_pretrained_scores:
     wildcard_constraints:
         source=PRETRAINED,
     params:
-        **plan.step("aoa.pretrained_scores", "aoa.pretrained"),
+        **plan.step("aoa.pretrained_scores", "aoa.pretrained", "shards"),
     threads: plan.threads
     shell:
         STEP
@@ -194,7 +195,7 @@ rule aoa_examples:
 
 
 def cloze_jobs(dataset, word_type):
-    scored = expand("{source}/{split}_scores", source=sources_for(dataset), split=CLOZE_SPLITS)
+    scored = expand("{source}/{shard}/{split}_scores", source=sources_for(dataset), split=CLOZE_SPLITS, shard=SHARDS)
     steps = [*scored, *(f"evaluate_{split}" for split in CLOZE_SPLITS), "tune", "assemble"]
     return [
         *(f"{AOA}/jobs/{dataset}/{taught_for(word_type)}/{reader}/train.json" for reader in READERS),

@@ -33,17 +33,33 @@ rule aoa_books:
 
 
 rule aoa_tag:
-    """Tag the books' words. A long chain starts early."""
+    """Tag one shard of the books. A long chain starts early."""
     input:
         tokenised=splits(f"{CLOZE}/books"),
     output:
-        tagged=splits(f"{CLOZE}/tagged"),
-        record=f"{AOA}/jobs/{{dataset}}/tag.json",
+        tagged=splits(f"{CLOZE}/tagged_shards/{{shard}}"),
+        record=f"{AOA}/jobs/{{dataset}}/{{shard}}/tag.json",
     log:
-        f"{plan.logs}/aoa/{{dataset}}/tag.log",
+        f"{plan.logs}/aoa/{{dataset}}/{{shard}}/tag.log",
     params:
-        **plan.step("aoa.tag", "parser"),
+        **plan.step("aoa.tag", "parser", "shards"),
     threads: plan.threads
+    priority: 1
+    shell:
+        STEP
+
+
+rule aoa_tagged:
+    """Join the shards."""
+    input:
+        parts=expand(rules.aoa_tag.output.tagged, shard=SHARDS, allow_missing=True),
+    output:
+        whole=splits(f"{CLOZE}/tagged"),
+        record=f"{AOA}/jobs/{{dataset}}/tagged.json",
+    log:
+        f"{plan.logs}/aoa/{{dataset}}/tagged.log",
+    params:
+        **plan.step("join"),
     priority: 1
     shell:
         STEP
@@ -134,7 +150,7 @@ JOBS["aoa"] = [
         f"{AOA}/jobs/{dataset}/{step}.json"
         for dataset in AO.datasets
         for step in [
-            *(["text"] if dataset in OFFICIAL else ["books", "tag"]),
+            *(["text"] if dataset in OFFICIAL else ["books", *expand("{shard}/tag", shard=SHARDS), "tagged"]),
             *(f"{word_type}/questions" for word_type in AO.types_of(dataset)),
             "language_models",
         ]

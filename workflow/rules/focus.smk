@@ -12,10 +12,6 @@ def of_task(wildcards):
     return FO.changes(wildcards.dataset)
 
 
-def shards(dataset):
-    return range(FO.task(dataset).highlight_shards)
-
-
 rule focus_data:
     """Turn dialogues or articles into sources and targets."""
     input:
@@ -61,7 +57,7 @@ rule focus_fine_tune:
 
 
 rule focus_attribute:
-    """Score one shard of the training sources by leave-one-out. A stopped run keeps the finished shards."""
+    """Score one shard of the training sources by leave-one-out."""
     input:
         base=FINE_TUNED,
         train=f"{TASK}/examples/train.jsonl",
@@ -70,13 +66,11 @@ rule focus_attribute:
         record=f"{FOCUS}/jobs/{{dataset}}/{{shard}}/attribute.json",
     log:
         f"{plan.logs}/focus/{{dataset}}/{{shard}}/attribute.log",
-    wildcard_constraints:
-        shard=r"\d+",
     params:
         **plan.step(
             "focus.attribute",
             "focus.highlight_size",
-            "focus.highlight_shards",
+            "shards",
             "focus.highlight_mixed_precision",
             "focus.memory_mb",
             "data_seed",
@@ -91,7 +85,7 @@ rule focus_attribute:
 rule focus_highlights:
     """Mark each training source's top sentences."""
     input:
-        attributed=lambda w: expand(rules.focus_attribute.output.attributed, dataset=w.dataset, shard=shards(w.dataset)),
+        attributed=expand(rules.focus_attribute.output.attributed, shard=SHARDS, allow_missing=True),
     output:
         highlighted=f"{TASK}/highlights.jsonl",
         record=f"{FOCUS}/jobs/{{dataset}}/highlights.json",
@@ -180,7 +174,7 @@ rule focus_assemble:
 
 JOBS["focus"] = [
     *expand(f"{FOCUS}/jobs/{{dataset}}/{{step}}.json", dataset=FO.datasets, step=["data", "fine_tune"]),
-    *(f"{FOCUS}/jobs/{dataset}/{shard}/attribute.json" for dataset in FO.datasets for shard in shards(dataset)),
+    *expand(rules.focus_attribute.output.record, dataset=FO.datasets, shard=SHARDS),
     *expand(rules.focus_train.output.record, dataset=FO.datasets, system=[VECTORS, NO_HIGHLIGHT]),
     *expand(
         f"{FOCUS}/jobs/{{dataset}}/{{step}}.json",

@@ -59,17 +59,33 @@ rule selfexplain_baselines:
 
 
 rule selfexplain_parse:
-    """Find every text's constituents."""
+    """Find the constituents of one shard of the texts."""
     input:
         texts=splits(f"{SELFEXPLAIN}/{{dataset}}/texts"),
     output:
-        parsed=splits(f"{SELFEXPLAIN}/{{dataset}}/parsed"),
-        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/parse.json",
+        parsed=splits(f"{SELFEXPLAIN}/{{dataset}}/parsed_shards/{{shard}}"),
+        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/{{shard}}/parse.json",
     log:
-        f"{plan.logs}/selfexplain/{{dataset}}/parse.log",
+        f"{plan.logs}/selfexplain/{{dataset}}/{{shard}}/parse.log",
     params:
-        **plan.step("selfexplain.parse", "parser"),
+        **plan.step("selfexplain.parse", "parser", "shards"),
     threads: plan.threads
+    priority: 1
+    shell:
+        STEP
+
+
+rule selfexplain_parsed:
+    """Join the shards."""
+    input:
+        parts=expand(rules.selfexplain_parse.output.parsed, shard=SHARDS, allow_missing=True),
+    output:
+        whole=splits(f"{SELFEXPLAIN}/{{dataset}}/parsed"),
+        record=f"{SELFEXPLAIN}/jobs/{{dataset}}/parsed.json",
+    log:
+        f"{plan.logs}/selfexplain/{{dataset}}/parsed.log",
+    params:
+        **plan.step("join"),
     priority: 1
     shell:
         STEP
@@ -210,7 +226,8 @@ def system_jobs(dataset, system):
 
 JOBS["selfexplain"] = []
 for dataset in SE.datasets:
-    JOBS["selfexplain"] += [f"{SELFEXPLAIN}/jobs/{dataset}/{step}.json" for step in ["data", "baselines", "parse"]]
+    steps = ["data", "baselines", *expand("{shard}/parse", shard=SHARDS), "parsed"]
+    JOBS["selfexplain"] += [f"{SELFEXPLAIN}/jobs/{dataset}/{step}.json" for step in steps]
     for system in ["plain", *SE.systems(dataset)]:
         JOBS["selfexplain"] += system_jobs(dataset, system)
 JOBS["selfexplain"].append(rules.selfexplain_mean.output.record)

@@ -20,12 +20,16 @@ from pydantic import validate_call
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import MANIFEST, atomic, sha256, write_json
 from pellucid.pipeline import forking, machine
+from pellucid.pipeline.fingerprint import digest
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
+from pellucid.resuming import resumable
 
 Files = Mapping[str, str | list[str]]
 
 logger = logging.getLogger("pellucid")
+
+CHECKPOINTS = Path(".snakemake/checkpoints")
 
 
 def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
@@ -47,7 +51,11 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
     if "own_data" not in accepted:
         arguments.pop("own_data", None)
     arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
-    with ExitStack() as staging:
+
+    def identity() -> str:
+        return digest([step, [sha256(Path(path)) for path in _paths(files["inputs"])]])
+
+    with resumable(CHECKPOINTS / digest(files["outputs"]), identity), ExitStack() as staging:
         arguments |= _each(files["inputs"], _location)
         arguments |= _each(outputs, lambda path: staging.enter_context(atomic(_location(path))))
         outcome = validate_call(run)(**arguments) or Outcome()

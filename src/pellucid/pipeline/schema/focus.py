@@ -17,7 +17,6 @@ class Task(Settings):
 
     train_size: Count | None
     highlight_size: Count | None
-    highlight_shards: Count
     dev_contexts: Count | None
     test_contexts: Count | None
     attribution_contexts: Count | None
@@ -64,9 +63,6 @@ class FocusParams(Task):
 
     def is_news(self, dataset: str) -> bool:
         return self.own_data[dataset].like == "news" if dataset in self.own_data else dataset in NEWS
-
-    def task(self, dataset: str) -> Task:
-        return self.news if self.is_news(dataset) else self
 
     def changes(self, dataset: str) -> dict[str, Any]:
         """A news set's values, by the keys that they stand in for."""

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from pellucid.aoa.features import LanguageModels
-from pellucid.corpora.cloze import read_questions
-from pellucid.display.progress import track
-from pellucid.files import write_jsonl
+from pellucid.pipeline.steps.aoa.shards import score_shard
 
 
-def run(*, ngrams: Path, questions: Path, scores: Path) -> None:
-    write_jsonl(scores, map(LanguageModels(ngrams).features, track(read_questions(questions), "scoring")))
+def run(*, shard: int, shards: int, ngrams: Path, questions: Path, scores: Path) -> None:
+    models = LanguageModels(ngrams)
+    score_shard(lambda block: list(map(models.features, block)), questions, shard, shards, scores)

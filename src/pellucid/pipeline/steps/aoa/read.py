@@ -1,12 +1,18 @@
 """One reader's log probability of every candidate."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from pellucid.aoa.nbest import Features
 from pellucid.aoa.reader import Reader
-from pellucid.corpora.cloze import read_questions
-from pellucid.files import write_jsonl
+from pellucid.corpora.cloze import Question
+from pellucid.pipeline.steps.aoa.shards import score_shard
 
 
-def run(*, trained: Path, questions: Path, scores: Path) -> None:
-    readings = Reader.load(trained).read(read_questions(questions))
-    write_jsonl(scores, ({"reader": reading.log_probabilities()} for reading in readings))
+def run(*, shard: int, shards: int, trained: Path, questions: Path, scores: Path) -> None:
+    reader = Reader.load(trained)
+
+    def score(block: Sequence[Question]) -> list[Features]:
+        return [{"reader": reading.log_probabilities()} for reading in reader.read(block)]
+
+    score_shard(score, questions, shard, shards, scores)

@@ -51,8 +51,10 @@ def members(seeds: int) -> list[str]:
 
 
 def read_lists(questions: Sequence[Question], scores: Sequence[Path]) -> dict[str, list[NBest]]:
-    """Every candidate with all its features, under each reader. A file of scores lies in its maker's folder."""
-    readers = {path.parent.name: read_jsonl(path, Features) for path in scores}
+    """Every candidate with all its features, under each reader. Shards of scores lie in their maker's folder."""
+    readers: dict[str, list[Features]] = {}
+    for path in scores:
+        readers.setdefault(path.parent.name, []).extend(read_jsonl(path, Features))
     shared = [readers.pop(name) for name in (NGRAM_SCORES, PRETRAINED) if name in readers]
     if len(ensemble := [rows for name, rows in readers.items() if name != AVERAGED]) > 1:
         readers[ENSEMBLE] = [

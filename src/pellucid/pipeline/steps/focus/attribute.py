@@ -1,5 +1,6 @@
 """Score the sentences of one shard of the training sources by leave-one-out."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from math import isfinite
 from pathlib import Path
@@ -10,16 +11,19 @@ from pellucid.focus.evaluate import attributions
 from pellucid.focus.examples import FocusExample
 from pellucid.pipeline.steps.focus.highlights import Attributed
 from pellucid.pipeline.steps.focus.loading import load_generator
+from pellucid.resuming import map_in_blocks
 from pellucid.training.devices import precision_for
+
+BLOCK_SOURCES = 20
 
 
 def run(
     *,
     shard: int,
+    shards: int,
     base: Path,
     train: Path,
     highlight_size: int | None,
-    highlight_shards: int,
     highlight_mixed_precision: bool,
     memory_mb: float,
     data_seed: int,
@@ -27,13 +31,20 @@ def run(
 ) -> None:
     """The targets of one source stay together, since they share its passes of the encoder."""
     sources = [list(rows) for _, rows in groupby(read_jsonl(train, FocusExample), lambda row: row.source)]
+    generator = load_generator(base, memory_mb)
+    precision = precision_for(generator.backbone.model, mixed=highlight_mixed_precision)
+
+    def attribute(block: Sequence[list[FocusExample]]) -> list[Attributed]:
+        examples, rows = [example for own in block for example in own], []
+        with precision():
+            scored = attributions(generator, examples, "loo")
+        for example, scores in zip(examples, scored, strict=True):
+            read = [own.scored(score) for own, score in zip(example.sentences, scores, strict=True) if isfinite(score)]
+            rows.append(Attributed(example.source, example.target, read))
+        return rows
+
     chosen = seeded_subset(sources, highlight_size, data_seed)
-    start, end = (len(chosen) * n // highlight_shards for n in (shard, shard + 1))
-    examples = [example for rows in chosen[start:end] for example in rows]
-    generator, rows = load_generator(base, memory_mb), []
-    with precision_for(generator.backbone.model, mixed=highlight_mixed_precision)():
-        scored = attributions(generator, examples, "loo")
-    for example, scores in zip(examples, scored, strict=True):
-        read = [own.scored(score) for own, score in zip(example.sentences, scores, strict=True) if isfinite(score)]
-        rows.append(Attributed(example.source, example.target, read))
+    rows = map_in_blocks(
+        attribute, chosen, Attributed, block=BLOCK_SOURCES, description="leave-one-out", shard=shard, shards=shards
+    )
     write_jsonl(attributed, rows)
