@@ -1,6 +1,8 @@
 """Writing files whole or not at all, hashing them, and typed JSON Lines."""
 
+import errno
 import hashlib
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -11,7 +13,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
-from pellucid.errors import InputError
+from pellucid.errors import InputError, SetupError
 
 T = TypeVar("T")
 
@@ -23,16 +25,32 @@ MANIFEST = "pellucid.json"
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or folder, which replaces `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=f"{PARTIAL}{path.name}-", dir=path.parent))
+    with _naming_a_full_disk(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        staging = Path(tempfile.mkdtemp(prefix=f"{PARTIAL}{path.name}-", dir=path.parent))
+        written, old = staging / path.name, staging / f"{path.name}.old"
+        try:
+            yield written
+            if written.is_dir() and path.is_dir():
+                path.rename(old)
+            written.replace(path)
+        finally:
+            if old.exists() and not path.exists():
+                old.rename(path)
+            shutil.rmtree(staging)
+
+
+@contextmanager
+def _naming_a_full_disk(path: Path) -> Iterator[None]:
+    """Safetensors and tokenizers raise errors of their own, in which only the system's words tell the cause."""
     try:
-        written = staging / path.name
-        yield written
-        if written.is_dir() and path.is_dir():
-            path.rename(staging / f"{path.name}.old")
-        written.replace(path)
-    finally:
-        shutil.rmtree(staging)
+        yield
+    except Exception as error:
+        for cause in map(os.strerror, (errno.ENOSPC, errno.EDQUOT)):
+            if cause in str(error) and not isinstance(error, InputError):
+                shown = Path(*(part for part in path.parts if not part.startswith(PARTIAL)))
+                raise SetupError(f"Cannot write {shown}: {cause}. Free some space, and run it again.") from error
+        raise
 
 
 def sha256(path: Path) -> str:

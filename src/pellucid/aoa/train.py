@@ -1,7 +1,6 @@
 """Training the reader."""
 
 import logging
-import random
 from collections import Counter
 from collections.abc import Sequence
 
@@ -32,12 +31,12 @@ def train_reader(
 ) -> tuple[Reader, History]:
     """Minimise -log P(answer), plus an L2 penalty on the embeddings. A batch counts documents, not questions."""
     set_seed(seed)
-    spellings, generator = count_spellings(train), random.Random(seed)
+    spellings = count_spellings(train)
     reader = Reader(Vocabulary.build(spellings, settings.min_count, settings.unknown_slots), settings)
     names = _names(train, spellings)
 
     def loss(batch: list[Passage]) -> Tensor:
-        hidden = set(generator.sample(names, round(settings.hidden_names * len(names))))
+        hidden = {names[n] for n in torch.randperm(len(names))[: round(settings.hidden_names * len(names))].tolist()}
         likelihoods = []
         for passage, votes in zip(batch, reader.attend(batch, hidden), strict=True):
             places = torch.from_numpy(mentions(passage[0].document(), [question.answer for question in passage]))

@@ -50,7 +50,7 @@ class ConceptStore:
         self.concepts, self.config = concepts, config
         self._ids = {concept.text.lower(): index for index, concept in enumerate(concepts)}
         self._most_from_one_source = max(Counter(concept.source for concept in concepts).values())
-        self._index_vectors(vectors)
+        self.index_vectors(vectors)
 
     @classmethod
     def build(
@@ -71,7 +71,7 @@ class ConceptStore:
 
     def refresh(self, backbone: Backbone) -> None:
         """Recompute and re-index the vectors, which go stale as the encoder learns."""
-        self._index_vectors(_embed(self.concepts, backbone, self.config))
+        self.index_vectors(_embed(self.concepts, backbone, self.config))
 
     def ids_in(self, parse: Parse) -> frozenset[int]:
         """The concepts that are phrases of this text."""
@@ -114,7 +114,7 @@ class ConceptStore:
         vectors = load_file(folder / "vectors.safetensors")["vectors"]
         return cls(read_jsonl(folder / "concepts.jsonl", Concept), vectors, config)
 
-    def _index_vectors(self, vectors: Tensor) -> None:
+    def index_vectors(self, vectors: Tensor) -> None:
         self.vectors = vectors
         self._index = faiss.IndexFlatIP(vectors.shape[1])
         self._index.add(_unit(vectors))

@@ -17,6 +17,7 @@ from pellucid.selfexplain.plain import distinct_labels
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.selfexplain.windows import warn_of_cuts
 from pellucid.training.backbones import Backbone
+from pellucid.training.checkpoints import Carried
 from pellucid.training.devices import set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import fit
@@ -77,6 +78,7 @@ def train_classifier(
         settings=training,
         seed=seed,
         before_step=refresh,
+        carried=Carried(lambda: store.vectors, store.index_vectors),
         rate_factors={classifier.layers: settings.layer_rate_factor},
     )
     store.refresh(backbone)

@@ -1,6 +1,7 @@
 """Where models run, in what precision, and the seed that they start from."""
 
 import logging
+import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
@@ -9,12 +10,22 @@ from typing import Any
 import torch
 from torch import nn
 
+from pellucid.errors import SetupError
+
 logger = logging.getLogger(__name__)
 
 
 def default_device() -> torch.device:
-    """CUDA where there is a GPU, otherwise the CPU. An empty CUDA_VISIBLE_DEVICES forces the CPU."""
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    """CUDA where there is a GPU, otherwise the CPU. An empty CUDA_VISIBLE_DEVICES forces the CPU.
+
+    Processes that train together take a GPU each.
+    """
+    if not torch.cuda.is_available():
+        return torch.device("cpu")
+    index, gpus = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+    if index >= gpus:
+        raise SetupError(f"Training process {index + 1} has no GPU of its own: there are {gpus}. Use fewer devices.")
+    return torch.device("cuda", index)
 
 
 def device_of(model: nn.Module) -> torch.device:

@@ -13,9 +13,12 @@ from torch import Tensor, nn
 
 from pellucid.display.progress import Progress
 from pellucid.errors import InputError
+from pellucid.resuming import next_place
 from pellucid.training.batching import shuffled_batches
+from pellucid.training.checkpoints import Carried, Checkpoints
 from pellucid.training.devices import precision_for, set_seed
 from pellucid.training.history import History, Measurement
+from pellucid.training.processes import join_others, process_count, process_index, share_step
 from pellucid.training.settings import TrainingSettings
 
 T = TypeVar("T")
@@ -52,65 +55,84 @@ def fit(
     settings: TrainingSettings,
     seed: int,
     before_step: Callable[[int], None] | None = None,
+    carried: Carried | None = None,
     rate_factors: Mapping[nn.Module, float] | None = None,
 ) -> History:
     """Train the parameters that require gradients with AdamW, and leave the best on dev in `model`.
 
     `before_step` gets the number of steps done so far. `rate_factors` multiplies the learning rate of parts of
     the model. The model ends in evaluation mode.
+
+    A run can be resumed exactly if `loss` draws only on torch's random numbers, and all else that changes is
+    `carried`. Several processes take a batch each in every step, and all end with the same weights.
     """
     if not examples:
         raise InputError("There are no training examples.")
     set_seed(seed)
-    generator = random.Random(seed)
+    generator, processes = random.Random(seed), process_count()
     lengths = [length(example) for example in examples]
     batches = [
         batch for _ in range(settings.epochs) for batch in shuffled_batches(lengths, settings.batch_size, generator)
     ]
-    steps = len(batches)
+    steps = math.ceil(len(batches) / processes)
     dev_steps = {math.ceil(steps * (n + 1) / settings.evaluations) for n in range(settings.evaluations)}
     parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
     optimizer = _optimizer(parameters, settings, rate_factors or {})
-    scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: learning_rate_factor(step, steps, settings))
+    peaks = [group["lr"] for group in optimizer.param_groups]
     precision = precision_for(model, mixed=settings.mixed_precision)
+    checkpoints = Checkpoints(next_place(), parameters, optimizer, carried)
+    if checkpoints.resume():
+        logger.info("training: resuming after step %d of %d", checkpoints.standing.step, steps)
+    if processes > 1:
+        join_others(parameters)
 
-    measurements: list[Measurement] = []
-    losses: list[float] = []
-    best_score, best_step, best_weights = -math.inf, 0, []
-    with Progress("training", steps) as progress:
-        for step, batch in enumerate(batches, start=1):
+    def backward(number: int) -> float:
+        if number >= len(batches):
+            return 0
+        if processes > 1:  # So that each has its own dropout, and a checkpoint needs none of their generators
+            set_seed(seed * len(batches) + number)
+        with precision():
+            batch_loss = loss([examples[index] for index in batches[number]])
+        batch_loss.backward()
+        return batch_loss.item()
+
+    def learn(done: int) -> float:
+        model.train()
+        value = backward(done * processes + process_index())
+        if processes > 1:
+            value = share_step(parameters, value, min(processes, len(batches) - done * processes))
+        _require_finite(value, "loss", done + 1)
+        nn.utils.clip_grad_norm_(parameters, settings.max_gradient_norm)
+        for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+            group["lr"] = peak * learning_rate_factor(done, steps, settings)
+        optimizer.step()
+        optimizer.zero_grad()
+        return value
+
+    standing = checkpoints.standing
+    with Progress("training", steps - standing.step) as progress:
+        for step in range(standing.step + 1, steps + 1):
             if before_step is not None:
                 before_step(step - 1)
-            model.train()
-            with precision():
-                batch_loss = loss([examples[index] for index in batch])
-            losses.append(batch_loss.item())
-            _require_finite(losses[-1], "loss", step)
-            batch_loss.backward()
-            nn.utils.clip_grad_norm_(parameters, settings.max_gradient_norm)
-            optimizer.step()
-            scheduler.step()
-            optimizer.zero_grad()
-            progress.advance(f"loss {fmean(losses):.3f}")
-
+            standing.losses.append(learn(step - 1))
+            standing.step = step
+            progress.advance(f"loss {fmean(standing.losses):.3f}")
             if step % math.ceil(steps / LOSS_POINTS) == 0 or step == steps:
-                measurements.append(Measurement(step, "loss", fmean(losses)))
-                losses.clear()
+                standing.measurements.append(Measurement(step, "loss", fmean(standing.losses)))
+                standing.losses.clear()
             if step in dev_steps:
                 model.eval()
                 with torch.no_grad():
                     value = dev.measure()
                 _require_finite(value, f"dev {dev.name}", step)
-                measurements.append(Measurement(step, f"dev_{dev.name}", value))
+                standing.measurements.append(Measurement(step, f"dev_{dev.name}", value))
                 logger.info("step %d of %d: dev %s %.2f", step, steps, dev.name, value)
-                if (score := value if dev.higher_is_better else -value) > best_score:
-                    best_score, best_step = score, step
-                    best_weights = [parameter.detach().to("cpu", copy=True) for parameter in parameters]
+                checkpoints.keep_if_best(value if dev.higher_is_better else -value)
+            checkpoints.save_if_due()
 
-    with torch.no_grad():
-        for parameter, weights in zip(parameters, best_weights, strict=True):
-            parameter.copy_(weights)
-    return History(measurements, best_step)
+    checkpoints.load_best()
+    model.eval()
+    return History(standing.measurements, standing.best_step)
 
 
 def _optimizer(

@@ -1,0 +1,134 @@
+"""All that a training run needs to go on exactly as if it had never stopped, in one safetensors file."""
+
+import logging
+import math
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from pydantic import TypeAdapter
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from pellucid.errors import InputError, SetupError
+from pellucid.files import atomic
+from pellucid.training.history import Measurement
+from pellucid.training.processes import process_index
+
+logger = logging.getLogger(__name__)
+
+INTERVAL, DEFAULT_SECONDS = "PELLUCID_CHECKPOINT_SECONDS", 180
+
+
+@dataclass(frozen=True)
+class Carried:
+    """What training changes besides the weights, such as the vectors of a concept store."""
+
+    get: Callable[[], Tensor]
+    set: Callable[[Tensor], None]
+
+
+@dataclass
+class Standing:
+    """How far a run has come."""
+
+    step: int = 0
+    measurements: list[Measurement] = field(default_factory=list)
+    losses: list[float] = field(default_factory=list)
+    """Since the last measurement."""
+    best_score: float | None = None
+    best_step: int = 0
+
+
+class Checkpoints:
+    """Holds a run's standing and its best weights, and saves them now and then if it has a `place`."""
+
+    def __init__(
+        self,
+        place: Path | None,
+        parameters: Sequence[nn.Parameter],
+        optimizer: torch.optim.Optimizer,
+        carried: Carried | None,
+    ) -> None:
+        self._path = None if place is None else place / "training.safetensors"
+        self._parameters, self._optimizer, self._carried = parameters, optimizer, carried
+        self._interval, self._saved = _interval(), time.monotonic()
+        self._best: list[Tensor] = []
+        self.standing = Standing()
+
+    def keep_if_best(self, score: float) -> None:
+        if self.standing.best_score is None or score > self.standing.best_score:
+            self.standing.best_score, self.standing.best_step = score, self.standing.step
+            self._best = [parameter.detach().to("cpu", copy=True) for parameter in self._parameters]
+
+    def load_best(self) -> None:
+        self._load(self._best)
+
+    def save_if_due(self) -> None:
+        if self._path is None or process_index() or time.monotonic() - self._saved < self._interval:
+            return
+        device = self._parameters[0].device
+        tensors = {f"weights.{n}": own.detach() for n, own in enumerate(self._parameters)}
+        tensors |= {f"best.{n}": own for n, own in enumerate(self._best)}
+        for n, state in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer.{n}.{name}": value for name, value in state.items()}
+        tensors["random.cpu"] = torch.get_rng_state()
+        if device.type == "cuda":
+            tensors["random.cuda"] = torch.cuda.get_rng_state(device)
+        if self._carried is not None:
+            tensors["carried.0"] = self._carried.get()
+        standing = TypeAdapter(Standing).dump_json(self.standing).decode()
+        try:
+            with atomic(self._path) as staged:
+                # On CUDA a GRU's weights are views of one buffer, which safetensors refuses.
+                save_file({name: own.cpu().contiguous() for name, own in tensors.items()}, staged, {"at": standing})
+        except SetupError as error:
+            logger.warning("Training goes on without a new checkpoint. %s", error)
+        self._saved = time.monotonic()
+
+    def resume(self) -> bool:
+        """From the file, if there is a whole one."""
+        if self._path is None or not self._path.exists():
+            return False
+        groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        try:
+            with safe_open(self._path, "pt") as file:
+                self.standing = TypeAdapter(Standing).validate_json(file.metadata()["at"])
+                for key in file.offset_keys():
+                    group, _, name = key.rpartition(".")
+                    groups[group][name] = file.get_tensor(key).clone()
+        except (SafetensorError, ValueError):
+            logger.warning("The checkpoint %s is damaged, so training starts again.", self._path)
+            self.standing = Standing()
+            return False
+        weights, self._best = ([own[str(n)] for n in range(len(own))] for own in (groups["weights"], groups["best"]))
+        self._load(weights)
+        states = {int(key.partition(".")[2]): own for key, own in groups.items() if key.startswith("optimizer.")}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": states})
+        if self._carried is not None:
+            self._carried.set(groups["carried"]["0"])
+        torch.set_rng_state(groups["random"]["cpu"])
+        if (device := self._parameters[0].device).type == "cuda" and "cuda" in groups["random"]:
+            torch.cuda.set_rng_state(groups["random"]["cuda"], device)
+        return True
+
+    def _load(self, weights: Sequence[Tensor]) -> None:
+        with torch.no_grad():
+            for parameter, own in zip(self._parameters, weights, strict=True):
+                parameter.copy_(own)
+
+
+def _interval() -> float:
+    given = os.environ.get(INTERVAL, DEFAULT_SECONDS)
+    try:
+        seconds = float(given)
+    except ValueError:
+        seconds = math.nan
+    if not seconds >= 0:
+        raise InputError(f"{INTERVAL} is {given!r}, but it should be a number of seconds.")
+    return seconds

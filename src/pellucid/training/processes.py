@@ -1,0 +1,42 @@
+"""Several processes that train one model together, a device each, through accelerate."""
+
+import os
+from collections.abc import Sequence
+
+import torch
+from torch import nn
+
+
+def process_count() -> int:
+    """1, unless `accelerate launch` or `torchrun` started this process."""
+    return int(os.environ.get("WORLD_SIZE", 1))
+
+
+def process_index() -> int:
+    return int(os.environ.get("RANK", 0)) if process_count() > 1 else 0
+
+
+def join_others(parameters: Sequence[nn.Parameter]) -> None:
+    """Connect to them, and start from the first one's weights."""
+    from accelerate import PartialState
+    from accelerate.utils import broadcast
+
+    PartialState(cpu=parameters[0].is_cpu)
+    broadcast([parameter.data for parameter in parameters])
+
+
+def share_step(parameters: Sequence[nn.Parameter], loss: float, batches: int) -> float:
+    """Average the gradients and the loss over this step's `batches`. A process that had none adds nothing.
+
+    A parameter that no process used keeps no gradient, so that the optimiser leaves it alone.
+    """
+    from accelerate.utils import reduce
+
+    gradients = [torch.zeros_like(own) if own.grad is None else own.grad for own in parameters]
+    notes = gradients[0].new_tensor([loss, *(own.grad is not None for own in parameters)])
+    total = reduce(torch.cat([notes, *(own.flatten() for own in gradients)]), "sum").div_(batches)
+    notes, *means = total.split([len(notes), *(own.numel() for own in parameters)])
+    loss, *used = notes.tolist()
+    for parameter, mean, in_use in zip(parameters, means, used, strict=True):
+        parameter.grad = mean.view_as(parameter) if in_use else None
+    return loss
