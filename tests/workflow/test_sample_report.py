@@ -6,6 +6,7 @@ import pytest
 
 from pellucid import AoAReader
 from pellucid.files import read_json
+from pellucid.pipeline.claims import CLAIMS
 from pellucid.pipeline.plan import PAPERS
 from pellucid.pipeline.records import JobRecord
 from pellucid.pipeline.steps.aoa.systems import Tuned
@@ -46,6 +47,8 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
     page.goto((reports / "index.html").as_uri())
     assert requests == [page.url]
     assert "proves nothing" in page.locator(".warning").inner_text()
+    judged = [cell.splitlines()[0] for cell in page.locator(".claims th[scope=row]").all_inner_texts()]
+    assert judged == [claim.text for paper in PAPERS for claim in CLAIMS[paper]]
     for paper in PAPERS:
         section = page.locator(f"#{paper}")
         rows = section.locator(".scores tbody tr").all_inner_texts()

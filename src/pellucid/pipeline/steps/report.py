@@ -1,4 +1,4 @@
-"""One self-contained page with each paper's table and a few explanations."""
+"""One self-contained page with each paper's claims, its tables and a few explanations."""
 
 from base64 import b64encode
 from collections import defaultdict
@@ -10,6 +10,7 @@ from pellucid.aoa.results import Answer
 from pellucid.display.evidence import Displayable, templates
 from pellucid.files import read_json, read_jsonl
 from pellucid.focus.results import Attribution, Steering
+from pellucid.pipeline.claims import CLAIMS, Finding, judge
 from pellucid.pipeline.outcome import Score
 from pellucid.pipeline.tables import read_scores
 from pellucid.rcmd.results import Comparison
@@ -33,6 +34,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Section:
+    findings: list[Finding]
     tables: list[Table]
     figures: dict[str, str]
     """Each one's address, which holds the image itself, by the name of its file."""
@@ -52,12 +54,13 @@ def run(
 ) -> None:
     sections = {
         paper: Section(
-            split_table(read_scores(table)),
+            [finding for claim in CLAIMS[paper] for finding in judge(claim, scores)],
+            split_table(scores),
             {path.stem: _embedded(path) for path in figures if path.name.startswith(f"{paper}.")},
             read_json(cost, dict[str, Any]),
             read_jsonl(shown, RESULTS[paper]),
         )
-        for paper, table, cost, shown in zip(papers, tables, costs, examples, strict=True)
+        for paper, scores, cost, shown in zip(papers, map(read_scores, tables), costs, examples, strict=True)
     }
     html = templates(TEMPLATES).get_template("report.html").render(preset=preset, sections=sections)
     page.write_text(html, encoding="utf-8")
