@@ -36,7 +36,7 @@ def match_spans(
 
 def match_words(encoder: TokenEncoder, a: Reading, b: Reading, settings: AlignmentSettings) -> list[Match]:
     """One to one. If words could share, "n't" would borrow the partner of "can", and a second "not" the first one's."""
-    return match_spans(encoder, a, a.words(), b, b.words(), settings.model_copy(update={"sharing_threshold": None}))
+    return match_spans(encoder, a, a.words, b, b.words, settings.model_copy(update={"sharing_threshold": None}))
 
 
 def leftovers(reading: Reading, spans: Sequence[Span], matched: Collection[Span]) -> list[Span]:

@@ -155,4 +155,4 @@ def _checked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _spans_of(reading: Reading, spans: Iterable[Span] | None) -> list[Span]:
-    return reading.words() if spans is None else require_spans(reading.text, spans)
+    return reading.words if spans is None else require_spans(reading.text, spans)

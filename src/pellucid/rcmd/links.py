@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 from torch import Tensor
 
 from pellucid.rcmd.alignment import leftovers
@@ -17,17 +16,25 @@ class _Side:
     """One text's words, and what kind of evidence each can be."""
 
     def __init__(self, reading: Reading, matched: set[Span]) -> None:
-        self.words = words = reading.words()
+        self.words = words = reading.words
         unknown = {place for span in reading.subwords.unknown for place in range(span.start, span.end)}
         self.known = np.array([unknown.isdisjoint(range(word.start, word.end)) for word in words], dtype=bool)
         lonely = set(leftovers(reading, words, matched))
         self.unmatched: NDArray[np.bool_] = self.known & np.array([word in lonely for word in words], dtype=bool)
-        # A token that straddles two words goes to the first, so that nothing is counted twice.
-        owners = {
-            token: n for n, word in reversed(list(enumerate(words))) for token in reading.subwords.positions(word)
-        }
-        places = np.array([list(owners.values()), list(owners)], dtype=int)
-        self.tokens = csr_array((np.ones(len(owners)), places), shape=(len(words), len(reading.vectors)))
+        # Each token's word, or one past the last. One that straddles two goes to the first, and is counted once.
+        owners = [len(words)] * len(reading.vectors)
+        for number in reversed(range(len(words))):
+            for token in reading.subwords.positions(words[number]):
+                owners[token] = number
+        self.owners = np.array(owners)
+
+
+def _by_words(tokens: NDArray[np.float64], left: _Side, right: _Side) -> NDArray[np.float64]:
+    """Sums of the blocks of [token, token], as [word, word]."""
+    rows, columns = len(left.words) + 1, len(right.words) + 1
+    cells = np.add.outer(left.owners * columns, right.owners).ravel()
+    sums = np.bincount(cells, tokens.ravel(), rows * columns).astype(np.float64, copy=False)
+    return sums.reshape(rows, columns)[:-1, :-1]
 
 
 def break_down(
@@ -37,7 +44,7 @@ def break_down(
     left = _Side(a, {match.a for match in matches})
     right = _Side(b, {match.b for match in matches})
     tokens = parts.double().numpy()
-    words = left.tokens @ tokens @ right.tokens.T  # [word, word]
+    words = _by_words(tokens, left, right)
     known = words * np.outer(left.known, right.known)
     linked = known * np.outer(~left.unmatched, ~right.unmatched)
     # What flows between two unmatched words is half each one's.
@@ -46,10 +53,10 @@ def break_down(
         [side.words[n].scored(float(shares[n])) for n in np.flatnonzero(side.unmatched).tolist()]
         for side, shares in [(left, lost.sum(1)), (right, lost.sum(0))]
     )
-    aligned = {(match.a, match.b) for match in matches}
+    partners, (rows, columns) = {match.a.start: match.b.start for match in matches}, linked.nonzero()
     links = [
-        Link(left.words[i], right.words[j], float(linked[i, j]), (left.words[i], right.words[j]) in aligned)
-        for i, j in np.argwhere(linked)
+        Link(left.words[i], right.words[j], score, partners.get(left.words[i].start) == right.words[j].start)
+        for i, j, score in zip(rows.tolist(), columns.tolist(), linked[rows, columns].tolist(), strict=True)
     ]
     totals = [float(stage.sum()) for stage in (tokens, words, known, linked)]
     return Comparison(

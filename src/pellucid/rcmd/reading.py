@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import torch
@@ -43,18 +44,23 @@ class Reading:
 
     def meaningful(self, span: Span) -> list[int]:
         """The span's tokens, without punctuation and what the model does not know."""
-        tokens = ((n, Span.of(self.text, *self.subwords.offsets[n])) for n in self.subwords.positions(span))
-        return [n for n, token in tokens if self._says_something(token) and token not in self.subwords.unknown]
+        return [n for n in self.subwords.positions(span) if self._tokens_with_meaning[n]]
 
+    @cached_property
     def words(self) -> list[Span]:
         return split_words(self.text)
 
-    def _says_something(self, token: Span) -> bool:
+    @cached_property
+    def _tokens_with_meaning(self) -> list[bool]:
+        unknown = {(span.start, span.end) for span in self.subwords.unknown}
+        return [place not in unknown and self._says_something(*place) for place in self.subwords.offsets]
+
+    def _says_something(self, start: int, end: int) -> bool:
         """It has a letter, a digit, or a symbol such as €, + or an emoji."""
-        return any(
+        return self.text[start:end].isalnum() or any(
             unicodedata.category(self.text[n]).startswith(("L", "N", "Sc", "Sm", "So"))
             or _READ_ALOUD.match(self.text, n)
-            for n in range(token.start, token.end)
+            for n in range(start, end)
         )
 
 

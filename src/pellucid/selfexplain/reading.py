@@ -31,6 +31,8 @@ def combine(readings: Sequence[Reading], windows: Sequence[Window]) -> Reading:
     It is then also scaled by that label's part of the probability against the text's. With two labels, that part is
     1, and this is exactly how a fall in the window's log odds moves the text's.
     """
+    if len(windows) == 1 and not windows[0].span.start and not windows[0].subwords.unknown:
+        return readings[0]
     logits, sentence, words = (
         weighted_mean(torch.stack([getattr(reading, part) for reading in readings]), windows)
         for part in ("logits", "sentence", "words")
