@@ -4,7 +4,7 @@ PORT ?= 5000
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 
-.PHONY: run reproduce test lint ui parser setup lock
+.PHONY: run reproduce test test-paper lint bench slurm ui parser setup lock
 
 run: setup  ## The whole pipeline on the bundled sample
 	$(BIN)/snakemake --cores 8 --config preset=sample
@@ -13,12 +13,23 @@ reproduce: setup  ## The whole pipeline under the preset in params.yaml
 	$(BIN)/snakemake --cores 8
 
 test: lint run  ## Linters, the sample pipeline, unit tests and workflow scenarios
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "workflow or not workflow"
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
+
+test-paper: setup  ## The whole paper preset, with tiny models, on small files in the official formats
+	$(BIN)/pytest -m slow
 
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: run  ## Against the peers, on an idle machine. NAMES="compare steer" runs some
+	$(BIN)/snakemake --cores 8 corpora results/cpu/selfexplain/sst2/model/pellucid.json --config preset=cpu
+	$(BIN)/python -m benchmarks $(NAMES)
+
+slurm: setup  ## The sample through a Slurm of one node, which is started and stopped here
+	bash scripts/with_slurm.sh $(BIN)/snakemake $(TARGET) --profile profiles/slurm --config preset=sample threads=1 \
+		--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2
 
 ui: setup  ## Compare runs in MLflow
 	$(BIN)/pellucid ui --port $(PORT)

@@ -9,12 +9,15 @@ seed: 13
 data_seed: 1
 # Bootstrap resamples behind each interval. More steady its last digit.
 resamples: 1000
-# Threads for each model job; null is a quarter of the machine's cores. Torch's low bits vary with it, so
-# give a number to repeat a run on another machine. Changing it reruns nothing.
+# Threads for each model job; null is a quarter of the machine's cores, or 4 on a cluster. Torch's low bits vary with
+# it, so give a number to repeat a run on another machine. Changing it reruns nothing.
 threads: null
+# Processes that share each training job, with a GPU each where there are GPUs. Every step takes a batch from each, so
+# more mean fewer and larger steps.
+devices: 1
 # Parsing, tagging, leave-one-out and the scoring of candidates each split into this many jobs, which run side by side.
 # Any number gives the same results, but changing it reruns those jobs and all that follows.
-shards: {sample: 1, cpu: 2, paper: 16}
+shards: {sample: 1, cpu: 2, paper: 8}
 
 # Finds SelfExplain's phrases, and tags the books that the reader's questions come from.
 parser:
@@ -67,7 +70,8 @@ selfexplain:
     weight_decay: 0.01  # Raise it against overfitting.
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
     evaluations: {sample: 2, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
-    mixed_precision: false  # true multiplies in bfloat16, on a device with instructions for it. It is faster.
+    # true multiplies in bfloat16, on a device with instructions for it. It is faster.
+    mixed_precision: {sample: false, cpu: false, paper: true}
   # More systems, each with its changes to concepts, model or training. Add your own.
   ablations:
     lil_only: {model: {alpha: 0}}
@@ -106,7 +110,7 @@ selfexplain:
       weight_decay: 0.01
       max_gradient_norm: 1.0
       evaluations: {sample: 1, cpu: 4, paper: 6}
-      mixed_precision: false
+      mixed_precision: {sample: false, cpu: false, paper: true}
   # Those of `datasets` on which every ranking of phrases is tested by real deletion.
   audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
   audit:
@@ -151,7 +155,7 @@ rcmd:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 4, cpu: 5, paper: 12}
-    mixed_precision: {sample: true, cpu: true, paper: false}
+    mixed_precision: true
   # Every system again on other encoders, each with its changes to the six keys from train_size to training.
   other_backbones:
     sample: {}
@@ -200,7 +204,7 @@ focus:
   utterances: {sample: 1, cpu: 3, paper: 3}
   # A training article is cut to the whole sentences within this many words. The highlighted ones are about as short.
   article_words: {sample: 300, cpu: 300, paper: 700}
-  highlight_mixed_precision: {sample: true, cpu: true, paper: false}  # For the training highlights, not the scores.
+  highlight_mixed_precision: true  # For the training highlights, not the scores.
   # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
   train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
   highlight_size: {sample: 64, cpu: 1400, paper: null}  # Of those, the ones that train the vectors.
@@ -226,7 +230,7 @@ focus:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 3, paper: 9}
-    mixed_precision: {sample: true, cpu: true, paper: false}
+    mixed_precision: true
   # A source's top sentences by leave-one-out become its highlights. These are the authors' values.
   highlights:
     share: 0.25  # Of the source's sentences, rounded, and at least one.
@@ -240,7 +244,7 @@ focus:
     weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 4, paper: 9}
-    mixed_precision: {sample: true, cpu: true, paper: false}
+    mixed_precision: true
   # Keyword control: a copy of the generator is fine-tuned further, on the rows that the vectors get.
   keyword_training:
     epochs: {sample: 1, cpu: 1, paper: 3}
@@ -251,7 +255,7 @@ focus:
     weight_decay: 0.0
     max_gradient_norm: 1.0
     evaluations: {sample: 1, cpu: 3, paper: 9}
-    mixed_precision: {sample: true, cpu: true, paper: false}
+    mixed_precision: true
   # What cnn_dailymail has differently, of the keys from train_size to keyword_training.
   news:
     train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, with three or four targets each.
@@ -320,7 +324,7 @@ aoa:
     weight_decay: 0.0
     max_gradient_norm: 5.0
     evaluations: {sample: 4, cpu: 4, paper: 10}
-    mixed_precision: {sample: false, cpu: true, paper: false}
+    mixed_precision: {sample: false, cpu: true, paper: true}
   language_models:
     order: {sample: 5, cpu: 8, paper: 8}  # The paper's is 8. A plain install of kenlm reads up to 6.
     estimator: auto  # lmplz, builtin, or auto, which says so when lmplz is missing. Both give the same model.

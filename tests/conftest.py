@@ -4,11 +4,15 @@ import os
 import re
 import shutil
 import string
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+
+pytest_plugins = ["tests.tiny_stanza"]
 
 # The models are tiny, and more threads only wait for one another.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -72,6 +76,20 @@ def tiny_classifier(tiny_encoder, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_filler(tiny_encoder, tmp_path_factory):
+    import torch
+    from transformers import AutoConfig, AutoTokenizer, BertForMaskedLM
+
+    folder, tokenizer = tmp_path_factory.mktemp("filler"), AutoTokenizer.from_pretrained(tiny_encoder)
+    tokenizer.add_special_tokens({"mask_token": "[MASK]"})
+    tokenizer.save_pretrained(folder)
+    torch.manual_seed(0)
+    config = AutoConfig.from_pretrained(tiny_encoder, vocab_size=len(tokenizer), initializer_range=0.3)
+    BertForMaskedLM(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
 def tiny_t5(tmp_path_factory):
     return save_generator(tmp_path_factory.mktemp("t5"), "t5")
 
@@ -98,6 +116,28 @@ def save_generator(folder, family):
     torch.manual_seed(0)
     AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture
+def stop_after(monkeypatch):
+    """A block whose training is interrupted after so many steps, each of which leaves a checkpoint."""
+    from pellucid.training.checkpoints import INTERVAL, Checkpoints
+
+    @contextmanager
+    def stop_after(steps):
+        save, done = Checkpoints.save_if_due, count(1)
+
+        def save_and_stop(checkpoints):
+            save(checkpoints)
+            if next(done) == steps:
+                raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch:
+            patch.setenv(INTERVAL, "0")
+            patch.setattr(Checkpoints, "save_if_due", save_and_stop)
+            yield
+
+    return stop_after
 
 
 @pytest.fixture(scope="session")

@@ -26,10 +26,11 @@ _places: ContextVar[Iterator[Path] | None] = ContextVar("places", default=None)
 
 
 @contextmanager
-def resumable(folder: Path, identity: Callable[[], str]) -> Iterator[None]:
+def resumable(folder: Path, identity: Callable[[], str], *, tidy: bool = True) -> Iterator[None]:
     """Keep checkpoints in `folder` until the block succeeds.
 
     `identity` gives a digest of all that decides the results. Checkpoints that were left under another are deleted.
+    Of processes that share the folder, only one should `tidy` it away.
     """
 
     def places() -> Iterator[Path]:
@@ -43,7 +44,8 @@ def resumable(folder: Path, identity: Callable[[], str]) -> Iterator[None]:
         yield
     finally:
         _places.reset(token)
-    shutil.rmtree(folder, ignore_errors=True)
+    if tidy:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def next_place() -> Path | None:

@@ -33,17 +33,3 @@ def reader(colour_questions):
     return train_reader(
         colour_questions(200, 0), colour_questions(30, 1), settings=settings, training=training, seed=0
     )[0]
-
-
-@pytest.fixture(scope="session")
-def tiny_filler(tiny_encoder, tmp_path_factory):
-    import torch
-    from transformers import AutoConfig, AutoTokenizer, BertForMaskedLM
-
-    folder, tokenizer = tmp_path_factory.mktemp("filler"), AutoTokenizer.from_pretrained(tiny_encoder)
-    tokenizer.add_special_tokens({"mask_token": "[MASK]"})
-    tokenizer.save_pretrained(folder)
-    torch.manual_seed(0)
-    config = AutoConfig.from_pretrained(tiny_encoder, vocab_size=len(tokenizer), initializer_range=0.3)
-    BertForMaskedLM(config).save_pretrained(folder)
-    return str(folder)

@@ -46,19 +46,26 @@ def write():
 
 
 @pytest.fixture(scope="session")
-def models(root, pellucid, write, tiny_encoder, tiny_t5, tmp_path_factory):
-    folder, sample = tmp_path_factory.mktemp("models"), root / "data/sample"
+def trainings(root, write, tiny_encoder, tiny_t5, tmp_path_factory):
+    """The arguments that train each verb's model, less --out."""
+    folder, sample = tmp_path_factory.mktemp("data"), root / "data/sample"
     reviews, triplets = (
         [line.split("\t") for line in (sample / name / "train.tsv").read_text().splitlines()[:41]]
         for name in ("reviews", "triplets")
     )
     pairs = [["source", "target"], *([f"{a} {negative}", b] for a, b, negative in triplets[1:15])]
-    for verb, data, options in [
+    lessons = [
         ("classify", write(folder / "reviews.csv", *reviews), ["--model", tiny_encoder]),
         ("compare", write(folder / "triplets.csv", *triplets), ["--model", tiny_encoder]),
         ("steer", write(folder / "pairs.csv", *pairs), ["--model", tiny_t5]),
         ("answer", sample / "stories/dev", []),
-    ]:
-        done = pellucid("train", verb, "--data", data, "--out", folder / verb, "--epochs", 1, "--no-mlflow", *options)
-        (folder / f"{verb}.log").write_text(done.out)
+    ]
+    return {verb: ["train", verb, "--data", data, "--epochs", 1, "--no-mlflow", *own] for verb, data, own in lessons}
+
+
+@pytest.fixture(scope="session")
+def models(pellucid, trainings, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    for verb, arguments in trainings.items():
+        (folder / f"{verb}.log").write_text(pellucid(*arguments, "--out", folder / verb).out)
     return folder

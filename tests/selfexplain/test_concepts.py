@@ -3,6 +3,7 @@ import torch
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError
+from pellucid.resuming import resumable
 from pellucid.selfexplain.concepts import Concept, ConceptStore, StoreConfig
 from pellucid.selfexplain.evaluate import commonest_first_concept_share, concept_agreement, distinct_concepts_per_input
 from pellucid.selfexplain.phrases import ParsedExample
@@ -77,3 +78,11 @@ def test_the_checks_on_concepts_by_hand():
     retrieved = [[good, dull], [good, bad], [bad, dull], [dull, good]]
     assert concept_agreement(retrieved, ["p", "n", "p", "n"]) == [0.5, 0.5, 0, 0.5]
     assert (distinct_concepts_per_input(retrieved), commonest_first_concept_share(retrieved)) == (3 / 4, 2 / 4)
+
+
+def test_resumed_training_has_the_vectors_of_the_last_refresh(train, stop_after, tmp_path):
+    with pytest.raises(KeyboardInterrupt), stop_after(7), resumable(tmp_path, lambda: "run"):
+        train(epochs=3)
+    with resumable(tmp_path, lambda: "run"):
+        resumed = train(epochs=3)
+    assert torch.equal(resumed.store.vectors, train(epochs=3).store.vectors)

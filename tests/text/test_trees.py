@@ -1,7 +1,48 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pellucid.errors import InputError
-from pellucid.text.trees import flatten, read_trees
+from pellucid.text.trees import Tree, flatten, read_trees
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+tokens = st.text(st.characters(exclude_characters="() \t\r\n"), min_size=1, max_size=4)
+trees = st.recursive(
+    st.builds(Tree, st.sampled_from(["NN", "VBD", "."]), st.tuples(tokens)),
+    lambda inner: st.builds(
+        Tree, st.sampled_from(["S", "NP", "VP"]), st.lists(inner, min_size=1, max_size=3).map(tuple)
+    ),
+    max_leaves=12,
+)
+
+
+def written(tree, gap):
+    return f"({tree.label}{gap}{gap.join(own if isinstance(own, str) else written(own, gap) for own in tree.children)})"
+
+
+@seeded
+@given(st.lists(trees, max_size=3), st.sampled_from([" ", "\t", "\r\n  "]))
+def test_any_trees_come_back_under_any_layout(drawn, gap):
+    assert list(read_trees(gap.join(written(tree, gap) for tree in drawn))) == drawn
+
+
+@seeded
+@given(trees)
+def test_constituents_never_cross_and_parents_come_first(tree):
+    words, tags, constituents = vars(flatten(tree)).values()
+    assert words == tree.words()
+    assert len(tags) == len(words)
+    for place, (_, start, end) in enumerate(constituents):
+        assert 0 <= start < end <= len(words)
+        assert all(later.start >= end or start <= later.start < later.end <= end for later in constituents[place + 1 :])
+
+
+@seeded
+@given(trees, st.data())
+def test_a_tree_that_is_cut_off_anywhere_is_refused(tree, data):
+    text = written(tree, " ")
+    with pytest.raises(InputError, match="not closed"):
+        list(read_trees(text[: data.draw(st.integers(1, len(text) - 1))]))
 
 
 def test_flattening_drops_traces_function_tags_and_the_inside_of_unary_chains():

@@ -5,6 +5,7 @@ import pytest
 import torch
 
 from pellucid.errors import InputError
+from pellucid.resuming import resumable
 from pellucid.training.batching import map_by_length, shuffled_batches
 from pellucid.training.loop import DevMetric, fit, learning_rate_factor
 from pellucid.training.settings import TrainingSettings
@@ -64,6 +65,35 @@ def test_mixed_precision_touches_only_the_steps_on_a_device_that_has_it(monkeypa
 
 def test_the_seed_decides_the_run():
     assert train(seed=1)[1:] == train(seed=1)[1:] != train(seed=2)[1:]
+
+
+@pytest.mark.parametrize(("steps", "scores_left"), [(2, (5, 9, 1, 6)), (7, (1, 6)), (12, ())])
+def test_a_resumed_run_ends_as_if_it_had_never_stopped(stop_after, tmp_path, steps, scores_left):
+    whole, history, seen = train((5, 9, 1, 6))
+    with pytest.raises(KeyboardInterrupt), stop_after(steps), resumable(tmp_path, lambda: "run"):
+        train((5, 9, 1, 6))
+    with resumable(tmp_path, lambda: "run"):
+        resumed, resumed_history, seen_since = train(scores_left)
+    assert (resumed[1].weight.item(), resumed_history) == (whole[1].weight.item(), history)
+    assert seen_since == seen[4 - len(scores_left) :]
+    assert not resumed.training
+
+
+def test_a_damaged_checkpoint_is_named_and_training_starts_again(stop_after, tmp_path, caplog):
+    with pytest.raises(KeyboardInterrupt), stop_after(7), resumable(tmp_path, lambda: "run"):
+        train()
+    (checkpoint,) = tmp_path.rglob("*.safetensors")
+    checkpoint.write_bytes(checkpoint.read_bytes()[:-9])
+    with resumable(tmp_path, lambda: "run"):
+        assert train()[1:] == train()[1:]
+    assert f"{checkpoint} is damaged" in caplog.text
+
+
+@pytest.mark.parametrize("seconds", ["soon", "-1", "nan"])
+def test_a_bad_checkpoint_interval_is_named(monkeypatch, seconds):
+    monkeypatch.setenv("PELLUCID_CHECKPOINT_SECONDS", seconds)
+    with pytest.raises(InputError, match="PELLUCID_CHECKPOINT_SECONDS is"):
+        train()
 
 
 def test_a_part_can_have_a_learning_rate_of_its_own():

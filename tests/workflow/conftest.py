@@ -7,8 +7,10 @@ import hashlib
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +39,15 @@ class Project:
         )
         assert bool(done.returncode) == fails, done.stdout
         return done.stdout
+
+    def kill_at(self, pattern, *command):
+        """Run a command until a file appears, and then send SIGKILL to it and all that it started."""
+        environment = self.environment | {"PELLUCID_CHECKPOINT_SECONDS": "0"}
+        with subprocess.Popen(command, cwd=self.folder, env=environment, start_new_session=True) as process:
+            while not any(self.folder.glob(pattern)):
+                assert process.poll() is None
+                time.sleep(0.01)
+            os.killpg(process.pid, signal.SIGKILL)
 
     def jobs(self, *command):
         """The rules with work to do under a command, less the targets, which do none."""
@@ -100,12 +111,24 @@ def environment(tmp_path_factory):
     }
 
 
+def copy_project(root, folder, environment):
+    for path in PROJECT:
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (shutil.copytree if (root / path).is_dir() else shutil.copy)(root / path, folder / path)
+    return Project(folder, dict(environment))
+
+
+@pytest.fixture
+def blank_project(root, environment, tmp_path):
+    """With no results and no catalogue."""
+    project = copy_project(root, tmp_path / "project", environment)
+    project.run("git", "init")
+    return project
+
+
 @pytest.fixture(scope="session")
 def first_run(root, environment, tiny_encoder, tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("project"), environment)
-    for path in PROJECT:
-        (project.folder / path).parent.mkdir(exist_ok=True)
-        (shutil.copytree if (root / path).is_dir() else shutil.copy)(root / path, project.folder / path)
+    project = copy_project(root, tmp_path_factory.mktemp("project"), environment)
     write_mirror(project, Path(environment["PELLUCID_MIRROR"]))
     for key, value in {
         "preset": "cpu",

@@ -58,8 +58,10 @@ rule aoa_train:
         taught=r"\w+",
         reader="|".join(READERS),
     params:
-        **plan.step("aoa.train", "aoa.model", "aoa.training", "seed", varied=of_reader),
+        **plan.step("aoa.train", "aoa.model", "aoa.training", "seed", "devices", varied=of_reader),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -80,6 +82,8 @@ rule aoa_read:
     params:
         **plan.step("aoa.read", "shards"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -98,6 +102,8 @@ rule aoa_ngram_scores:
         source=NGRAM_SCORES,
     params:
         **plan.step("aoa.ngram_scores", "shards"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -116,6 +122,8 @@ rule aoa_pretrained_scores:
     params:
         **plan.step("aoa.pretrained_scores", "aoa.pretrained", "shards"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -132,6 +140,8 @@ rule aoa_tune:
         f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/tune.log",
     params:
         **plan.step("aoa.tune", "aoa.n_best", "aoa.mira", "seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -149,6 +159,8 @@ rule aoa_evaluate:
         f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/evaluate_{{split}}.log",
     params:
         **plan.step("aoa.evaluate", "aoa.n_best", "resamples", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -166,6 +178,8 @@ rule aoa_assemble:
         f"{plan.logs}/aoa/{{dataset}}/{{word_type}}/assemble.log",
     params:
         **plan.step("aoa.assemble", "aoa.n_best", "aoa.pretrained"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -190,6 +204,8 @@ rule aoa_examples:
             word_type=CLOZE_TASKS[0]["word_type"],
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 

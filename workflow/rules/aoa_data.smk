@@ -27,6 +27,8 @@ rule aoa_books:
         f"{plan.logs}/aoa/{{dataset}}/books.log",
     params:
         **plan.step("aoa.books", "data_seed", reads=["{dataset}"]),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -44,6 +46,8 @@ rule aoa_tag:
     params:
         **plan.step("aoa.tag", "parser", "shards"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     priority: 1
     shell:
         STEP
@@ -60,6 +64,8 @@ rule aoa_tagged:
         f"{plan.logs}/aoa/{{dataset}}/tagged.log",
     params:
         **plan.step("join"),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -78,6 +84,8 @@ rule aoa_questions:
         dataset=rf"(?!(?:{'|'.join(OFFICIAL)})/)\w+",
     params:
         **plan.step("aoa.questions", "aoa.questions", "aoa.shared_context", *SIZES),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -96,6 +104,8 @@ rule aoa_official_questions:
         dataset="|".join(OFFICIAL),
     params:
         **plan.step("aoa.official_questions", *SIZES, reads=["{dataset}"]),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -112,6 +122,8 @@ rule aoa_official_text:
         f"{plan.logs}/aoa/{{dataset}}/text.log",
     params:
         **plan.step("aoa.official_text"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -127,6 +139,8 @@ rule aoa_language_models:
         f"{plan.logs}/aoa/{{dataset}}/language_models.log",
     params:
         **plan.step("aoa.language_models", "aoa.language_models", "aoa.word_classes"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -141,6 +155,8 @@ rule aoa_local_costs:
         f"{plan.logs}/aoa/local_costs.log",
     params:
         **plan.step("aoa.local_costs", "aoa.language_models", "aoa.timed_documents", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 

@@ -19,11 +19,14 @@ rule chart_parser_train:
             "chart_parser.model",
             "chart_parser.training",
             "seed",
+            "devices",
             "data_seed",
             "resamples",
             reads=["treebanks"],
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     shell:
         STEP
 

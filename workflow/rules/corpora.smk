@@ -17,6 +17,7 @@ for corpus, entries in plan.corpora([*plan.datasets(), "treebanks"]).items():
             f"{plan.logs}/corpora/{corpus}.log",
         params:
             **plan.step("download", sources=[(entry.path, entry.sha256, entry.url) for entry in entries]),
+        localrule: True
         priority: 2
         shell:
             STEP
@@ -30,6 +31,7 @@ rule credits:
         f"{plan.logs}/corpora/credits.log",
     params:
         **plan.step("credits", rows=plan.credits()),
+    localrule: True
     shell:
         STEP
 

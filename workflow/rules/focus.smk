@@ -33,6 +33,8 @@ rule focus_data:
             reads=["{dataset}"],
             varied=of_task,
         ),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -49,8 +51,12 @@ rule focus_fine_tune:
     log:
         f"{plan.logs}/focus/{{dataset}}/fine_tune.log",
     params:
-        **plan.step("focus.fine_tune", "focus.backbone", "focus.model", "focus.fine_tuning", "seed", varied=of_task),
+        **plan.step(
+            "focus.fine_tune", "focus.backbone", "focus.model", "focus.fine_tuning", "seed", "devices", varied=of_task
+        ),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -77,6 +83,8 @@ rule focus_attribute:
             varied=of_task,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     priority: 1
     shell:
         STEP
@@ -93,6 +101,8 @@ rule focus_highlights:
         f"{plan.logs}/focus/{{dataset}}/highlights.log",
     params:
         **plan.step("focus.highlights", "focus.highlights", varied=of_task),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -112,8 +122,10 @@ rule focus_train:
     wildcard_constraints:
         system=f"{VECTORS}|{NO_HIGHLIGHT}",
     params:
-        **plan.step("focus.train", "focus.training", "seed", varied=of_task),
+        **plan.step("focus.train", "focus.training", "seed", "devices", varied=of_task),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -132,8 +144,10 @@ rule focus_keywords:
     log:
         f"{plan.logs}/focus/{{dataset}}/keywords.log",
     params:
-        **plan.step("focus.keywords", "focus.keywords", "focus.keyword_training", "seed", varied=of_task),
+        **plan.step("focus.keywords", "focus.keywords", "focus.keyword_training", "seed", "devices", varied=of_task),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     shell:
         STEP
 
@@ -151,6 +165,8 @@ rule focus_offset:
     params:
         **plan.step("focus.offset", "focus.attention_offsets", "focus.memory_mb", varied=of_task),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -168,6 +184,8 @@ rule focus_assemble:
         f"{plan.logs}/focus/{{dataset}}/assemble.log",
     params:
         **plan.step("focus.assemble"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 

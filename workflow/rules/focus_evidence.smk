@@ -44,6 +44,8 @@ rule focus_precision:
             varied=of_task,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -67,6 +69,8 @@ rule focus_baselines:
             "data_seed",
             varied=of_task,
         ),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -95,6 +99,8 @@ rule focus_predict:
             varied=of_task,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -113,6 +119,8 @@ rule focus_score:
         system="|".join(STEERED),
     params:
         **plan.step("focus.score", "focus.split", "resamples", "data_seed", varied=of_task),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -139,6 +147,8 @@ rule focus_dial:
             varied=of_task,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -154,6 +164,8 @@ rule focus_dial_figure:
         f"{plan.logs}/focus/dial_figure.log",
     params:
         **plan.step("focus.dial_figure", "preset"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -177,6 +189,8 @@ rule focus_examples:
             news=[FO.is_news(dataset) for dataset in FO.datasets],
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 

@@ -51,6 +51,8 @@ rule rcmd_pairs:
         f"{plan.logs}/rcmd/{{dataset}}/pairs.log",
     params:
         **plan.step("rcmd.pairs", "data_seed", reads=["{dataset}"]),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -68,6 +70,8 @@ rule rcmd_triplets:
         f"{plan.logs}/rcmd/triplets.log",
     params:
         **plan.step("rcmd.triplets", "rcmd.triplets", reads=[RC.triplets]),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -86,6 +90,8 @@ rule rcmd_baselines:
         f"{plan.logs}/rcmd/baselines.log",
     params:
         **plan.step("rcmd.baselines"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -112,10 +118,13 @@ rule rcmd_train:
             "rcmd.train_tokens",
             "rcmd.training",
             "seed",
+            "devices",
             "data_seed",
             varied=of_encoder,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -134,6 +143,8 @@ rule rcmd_predict:
     params:
         **plan.step("rcmd.predict", *SCORER_KEYS, varied=of_encoder),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -152,6 +163,8 @@ rule rcmd_spearman:
         encoder="|".join(SCORED),
     params:
         **plan.step("rcmd.spearman", "rcmd.datasets", "resamples", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 

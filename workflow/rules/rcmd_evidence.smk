@@ -15,6 +15,8 @@ rule rcmd_chunks:
         f"{plan.logs}/rcmd/{{dataset}}/chunks.log",
     params:
         **plan.step("rcmd.chunks", reads=["{dataset}"]),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -33,6 +35,8 @@ rule rcmd_align:
     params:
         **plan.step("rcmd.align", *SCORER_KEYS, "rcmd.alignment", varied=of_encoder),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -51,6 +55,8 @@ rule rcmd_alignment_f1:
         encoder="|".join(SCORED),
     params:
         **plan.step("rcmd.alignment_f1", "rcmd.alignment_datasets", "resamples", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -78,6 +84,8 @@ rule rcmd_trials:
             varied=of_encoder,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -92,6 +100,8 @@ rule rcmd_costs:
     params:
         **plan.step("rcmd.costs", *SCORER_KEYS, "rcmd.costs", "preset"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -110,6 +120,8 @@ rule rcmd_examples:
     params:
         **plan.step("rcmd.examples", "rcmd.alignment", "data_seed", reads=["sample_similarity"]),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 

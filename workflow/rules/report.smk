@@ -15,5 +15,6 @@ rule report_page:
         f"{plan.logs}/report.log",
     params:
         **plan.step("report", "preset", papers=PAPERS),
+    localrule: True
     shell:
         STEP

@@ -12,6 +12,7 @@ PLAIN_KEYS = [
     "selfexplain.backbone",
     *(f"selfexplain.model.{key}" for key in ["max_tokens", "dropout", "layer_rate_factor"]),
     "seed",
+    "devices",
 ]
 
 
@@ -39,6 +40,8 @@ rule selfexplain_data:
         f"{plan.logs}/selfexplain/{{dataset}}/data.log",
     params:
         **plan.step("selfexplain.data", "selfexplain.train_size", "data_seed", reads=["{dataset}"]),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -54,6 +57,8 @@ rule selfexplain_baselines:
         f"{plan.logs}/selfexplain/{{dataset}}/baselines.log",
     params:
         **plan.step("selfexplain.baselines", "resamples", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -70,6 +75,8 @@ rule selfexplain_parse:
     params:
         **plan.step("selfexplain.parse", "parser", "shards"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     priority: 1
     shell:
         STEP
@@ -86,6 +93,8 @@ rule selfexplain_parsed:
         f"{plan.logs}/selfexplain/{{dataset}}/parsed.log",
     params:
         **plan.step("join"),
+    resources:
+        **plan.needs("light"),
     priority: 1
     shell:
         STEP
@@ -105,6 +114,8 @@ rule selfexplain_plain:
     params:
         **plan.step("selfexplain.plain", *PLAIN_KEYS, "selfexplain.training", varied=of_repeat),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     shell:
         STEP
 
@@ -127,6 +138,8 @@ rule selfexplain_concepts:
             varied=lambda wildcards: SE.changes(wildcards.system),
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     priority: 1
     shell:
         STEP
@@ -155,9 +168,12 @@ rule selfexplain_train:
             "selfexplain.training",
             "parser",
             "seed",
+            "devices",
             varied=of_repeat,
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -178,6 +194,8 @@ rule selfexplain_evaluate:
     params:
         **plan.step("selfexplain.evaluate", "resamples", "data_seed"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -196,6 +214,8 @@ rule selfexplain_accuracy:
         system=f"plain|{WITH_LAYERS}",
     params:
         **plan.step("selfexplain.accuracy", "resamples", "data_seed", metric="accuracy", rival="plain"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -212,6 +232,8 @@ rule selfexplain_mean:
         f"{plan.logs}/selfexplain/mean.log",
     params:
         **plan.step("selfexplain.mean", "resamples", "data_seed"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 

@@ -21,9 +21,12 @@ rule selfexplain_deletion_head:
             "selfexplain.deletion_head",
             *(f"selfexplain.deletion_head.{key}" for key, _ in SE.deletion_head),
             "seed",
+            "devices",
             "data_seed",
         ),
     threads: plan.threads
+    resources:
+        **plan.needs("training"),
     priority: 1
     shell:
         STEP
@@ -42,6 +45,8 @@ rule selfexplain_explain:
     params:
         **plan.step("selfexplain.explain"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -60,6 +65,8 @@ rule selfexplain_audit:
     params:
         **plan.step("selfexplain.audit", "selfexplain.audit", "resamples", "data_seed", reads=["{dataset}"]),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 
@@ -75,6 +82,8 @@ rule selfexplain_audit_figure:
         f"{plan.logs}/selfexplain/audit_figure.log",
     params:
         **plan.step("selfexplain.audit_figure", "preset"),
+    resources:
+        **plan.needs("light"),
     shell:
         STEP
 
@@ -92,6 +101,8 @@ rule selfexplain_evidence:
     params:
         **plan.step("selfexplain.evidence", "selfexplain.sufficiency.budget", "data_seed"),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     priority: 1
     shell:
         STEP
@@ -131,6 +142,8 @@ rule selfexplain_examples:
     params:
         **plan.step("selfexplain.examples", "selfexplain.audit.verify", "data_seed", reads=["sample_reviews"]),
     threads: plan.threads
+    resources:
+        **plan.needs("model"),
     shell:
         STEP
 

@@ -21,6 +21,7 @@ rule tables:
         f"{plan.logs}/{{paper}}/tables.log",
     params:
         **plan.step("tables", "preset"),
+    localrule: True
     shell:
         STEP
 
@@ -35,5 +36,6 @@ rule track:
         f"{plan.logs}/{{paper}}/track.log",
     params:
         **plan.step("track"),
+    localrule: True
     shell:
         STEP

@@ -72,7 +72,7 @@ def classify(
     from pellucid import fit_classifier
 
     options = _given(backbone=model, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    run.finish(fit_classifier([row["text"] for row in rows], labels, **options))
+    run.train(fit_classifier, [row["text"] for row in rows], labels, **options)
 
 
 @app.command()
@@ -109,7 +109,7 @@ def compare(
 
     options = _given(backbone=model, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
     negatives = [row.cells.get("negative") for row in rows]
-    run.finish(fit_scorer([row["a"] for row in rows], [row["b"] for row in rows], negatives, **options))
+    run.train(fit_scorer, [row["a"] for row in rows], [row["b"] for row in rows], negatives, **options)
 
 
 @app.command()
@@ -147,7 +147,7 @@ def steer(
 
     options = _given(backbone=model, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
     sources, targets = ([row[field] for row in rows] for field in ("source", "target"))
-    run.finish(fit_generator(sources, targets, fine_tune=fine_tune, prompt=prompt, **options))
+    run.train(fit_generator, sources, targets, fine_tune=fine_tune, prompt=prompt, **options)
 
 
 @app.command()
@@ -184,7 +184,7 @@ def answer(
     from pellucid import fit_reader
 
     options = _given(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    run.finish(fit_reader(lessons, order=order, pretrained_model=pretrained_model, **options))
+    run.train(fit_reader, lessons, order=order, pretrained_model=pretrained_model, **options)
 
 
 def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list[Any]:

@@ -1,10 +1,10 @@
-"""What every `pellucid train` does before and after its training: check the place, save, report and track."""
+"""What every `pellucid train` does before and after its training: check the place, resume, save, report and track."""
 
 import logging
 import shlex
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -41,8 +41,32 @@ class TrainingRun:
         self.verb, self.data, self.out, self.tracked = verb, data, out, tracked
         self.started, self.clock = datetime.now(UTC), time.monotonic()
 
-    def finish(self, trained: "Trained[Any]") -> None:
-        trained.model.save(self.out)
+    def train(self, fit: Callable[..., "Trained[Any]"], *examples: object, **options: object) -> None:
+        """Until the model is saved, checkpoints lie beside it. Of several processes, the first speaks and saves."""
+        from pydantic_core import to_jsonable_python
+
+        from pellucid.files import hash_folder
+        from pellucid.pipeline.fingerprint import code_digest, digest
+        from pellucid.resuming import resumable
+        from pellucid.training.processes import process_count, process_index
+
+        def identity() -> str:
+            model = Path(str(options.get("backbone")))
+            weights = hash_folder(model) if model.is_dir() else None
+            given = to_jsonable_python([examples, options])
+            return digest([code_digest(fit.__module__), given, weights, process_count()])
+
+        first, out = process_index() == 0, self.out.resolve()
+        if not first:
+            logging.getLogger("pellucid").setLevel(logging.ERROR)
+        with resumable(out.with_name(f".{out.name}.checkpoints"), identity, tidy=first):
+            trained = fit(*examples, **options)
+            if first:
+                trained.model.save(self.out)
+        if first:
+            self._report(trained)
+
+    def _report(self, trained: "Trained[Any]") -> None:
         _print_scores(trained.scores)
         print(
             printable(f"Saved. Try: pellucid {self.verb} --model {shlex.quote(str(self.out))} {NEXT_STEP[self.verb]}")

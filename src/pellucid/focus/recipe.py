@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pellucid.corpora.examples import hold_out
 from pellucid.focus import train as stages
@@ -15,6 +16,7 @@ from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import HighlightSettings
 from pellucid.focus.steering import AttentionOffset, Vectors
 from pellucid.focus.tokens import read_source, read_target
+from pellucid.resuming import map_in_blocks
 from pellucid.text.sentences import split_sentences
 from pellucid.text.subwords import require_texts
 from pellucid.training.backbones import SMALL_GENERATOR
@@ -23,6 +25,7 @@ from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, requir
 logger = logging.getLogger(__name__)
 
 MAX_DEV = 100
+BLOCK_ROWS = 20
 OFFSETS = (0.25, 0.5, 1.0, 2.0, 3.0)
 
 
@@ -88,11 +91,13 @@ def fit_generator(
 
 def _highlighted(generator: FocusGenerator, rows: Sequence[FocusExample]) -> list[FocusExample]:
     """No more sentences than the target has."""
-    scored = iter(attributions(generator, [row for row in rows if not row.highlights], "loo"))
 
-    def best(row: FocusExample) -> FocusExample:
-        scores = next(scored)
+    def best(row: FocusExample, scores: NDArray[np.float64]) -> FocusExample:
         count = HighlightSettings(max_sentences=len(split_sentences(row.target))).count(int(np.isfinite(scores).sum()))
         return replace(row, highlights=[row.sentences[n] for n in np.argsort(-scores)[:count]])
 
-    return [row if row.highlights else best(row) for row in rows]
+    def highlight(block: Sequence[FocusExample]) -> list[FocusExample]:
+        scored = iter(attributions(generator, [row for row in block if not row.highlights], "loo"))
+        return [row if row.highlights else best(row, next(scored)) for row in block]
+
+    return list(map_in_blocks(highlight, rows, FocusExample, block=BLOCK_ROWS, description="leave-one-out"))

@@ -46,14 +46,19 @@ def _without_traceback() -> Iterator[None]:
 def prepare(workflow: Any) -> Plan:
     """Check the params and the existing results, before any job and in a dry run too."""
     with _without_traceback():
-        plan = Plan(workflow.config)
+        plan = Plan(workflow.config, on_cluster=_on_cluster(workflow))
         plan.files(*plan.datasets())
         keep_provenance_beside_results()
-        require_provenance(Path(plan.results))
-    resources = workflow.resource_settings
-    if resources.cores and resources.nodes is None:  # Only a cluster has nodes
-        workflow.register_resource("_cores", plan.usable_cores(resources.cores))
+        if workflow.is_main_process:  # A node would find the records that it has yet to note
+            require_provenance(Path(plan.results))
+    if (cores := workflow.resource_settings.cores) and not _on_cluster(workflow):
+        workflow.register_resource("_cores", plan.usable_cores(cores))
     return plan
+
+
+def _on_cluster(workflow: Any) -> bool:
+    """Whether this process submits jobs, or is one that was submitted."""
+    return workflow.resource_settings.nodes is not None or bool(workflow.remote_exec)
 
 
 def start(workflow: Any, plan: Plan) -> None:
@@ -69,7 +74,7 @@ def start(workflow: Any, plan: Plan) -> None:
         for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
             shutil.rmtree(leftover, ignore_errors=True)
     logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
-    if workflow.resource_settings.nodes is not None:
+    if _on_cluster(workflow):
         return
     if (cores := workflow.cores) < plan.threads:
         logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")

@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
@@ -32,8 +33,11 @@ logger = logging.getLogger("pellucid")
 CHECKPOINTS = Path(".snakemake/checkpoints")
 
 
-def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
-    """Call the step with typed arguments. Its outputs take their real names only once it has succeeded."""
+def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = True) -> None:
+    """Call the step with typed arguments. Its outputs take their real names only once it has succeeded.
+
+    Of processes that train together, only the `first` keeps what it writes.
+    """
     started, clock = datetime.now(UTC), time.monotonic()
     commit, changed = machine.git_state()
     outputs = dict(files["outputs"])
@@ -50,19 +54,24 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any]) -> None:
     arguments = {key.rpartition(".")[2]: value for key, value in step["settings"].items()} | step["constants"]
     if "own_data" not in accepted:
         arguments.pop("own_data", None)
+    arguments.pop("devices", None)  # `main` has seen to it
     arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
 
     def identity() -> str:
         return digest([step, [sha256(Path(path)) for path in _paths(files["inputs"])]])
 
-    with resumable(CHECKPOINTS / digest(files["outputs"]), identity), ExitStack() as staging:
+    with resumable(CHECKPOINTS / digest(files["outputs"]), identity, tidy=first), ExitStack() as staging:
         arguments |= _each(files["inputs"], _location)
-        arguments |= _each(outputs, lambda path: staging.enter_context(atomic(_location(path))))
+        if first:
+            arguments |= _each(outputs, lambda path: staging.enter_context(atomic(_location(path))))
+        else:
+            scrap = Path(staging.enter_context(tempfile.TemporaryDirectory(prefix="pellucid-")))
+            arguments |= _each(outputs, lambda path: scrap / _location(path).name)
         outcome = validate_call(run)(**arguments) or Outcome()
 
     seconds = round(time.monotonic() - clock, 1)
     logger.info("done in %.0f s", seconds)
-    if record is not None:
+    if record is not None and first:
         threads = int(os.environ.get("OMP_NUM_THREADS", machine.cores()))
         hardware, memory = machine.describe_hardware(), machine.peak_memory_mb()
         cost = Cost(started.isoformat(timespec="seconds"), seconds, memory, threads, hardware, commit, changed)
@@ -113,16 +122,16 @@ def _load(arguments: list[str]) -> None:
     _import_step(json.loads(arguments[0])["module"])
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: list[str], first: bool = True) -> int:
     step, files = map(json.loads, arguments)
     label = " ".join([step["module"].partition(".steps.")[2], *files["wildcards"].values()])
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
     logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.INFO if first else logging.ERROR)
     logger.propagate = False
     try:
-        run_job(step, files)
+        run_job(step, files, first=first)
     except PellucidError as error:
         logger.error("Error: %s", error)
         return 2
@@ -139,6 +148,10 @@ def main() -> None:
     match sys.argv[1:]:
         case ["--serve", descriptor]:
             forking.serve(int(descriptor), _load, _run)
+        case [step, _] as arguments if (devices := json.loads(step)["settings"].get("devices", 1)) > 1:
+            from pellucid.pipeline.launching import launch
+
+            sys.exit(launch(devices, _run, arguments))
         case arguments:
             status = forking.delegate(arguments)
             sys.exit(_run(arguments) if status is None else status)

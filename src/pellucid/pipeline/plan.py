@@ -13,6 +13,7 @@ from pellucid.files import hash_folder, sha256
 from pellucid.pipeline import machine
 from pellucid.pipeline.datasets import BUNDLED, DOWNLOADED
 from pellucid.pipeline.fingerprint import code_digest, digest
+from pellucid.pipeline.needs import CLUSTER_THREADS, Kind, needs
 from pellucid.pipeline.nesting import flatten
 from pellucid.pipeline.params import load_params
 
@@ -27,7 +28,7 @@ GB_PER_JOB = 3
 class Plan:
     """One run's view of the project in the current folder."""
 
-    def __init__(self, overrides: Mapping[str, Any]) -> None:
+    def __init__(self, overrides: Mapping[str, Any], *, on_cluster: bool = False) -> None:
         self.params = load_params(PARAMS, overrides)
         self.preset = self.params.preset
         self.catalogue = read_catalogue(CATALOGUE)
@@ -36,7 +37,8 @@ class Plan:
         self.reports = f"reports/{self.preset}"
         self.logs = f"logs/{self.preset}"
         # A share of the machine and not of --cores, so that `dvc repro` and `snakemake` give the same results.
-        self.threads = self.params.threads or max(machine.cores() // len(PAPERS), 1)
+        usual = CLUSTER_THREADS if on_cluster else max(machine.cores() // len(PAPERS), 1)
+        self.threads = self.params.threads or usual
         self._own_data = self.params.own_data()
         self._values = self.params.model_dump(mode="json")
 
@@ -44,6 +46,9 @@ class Plan:
         """Snakemake believes `--cores 8` on any machine."""
         jobs_in_memory = max(int(machine.memory_gb() // GB_PER_JOB), 1)
         return min(requested, machine.cores(), jobs_in_memory * self.threads)
+
+    def needs(self, kind: Kind) -> dict[str, int | Callable[..., int]]:
+        return needs(kind, self.preset, self.params.devices)
 
     def datasets(self) -> list[str]:
         """Those that the four papers read under this preset."""

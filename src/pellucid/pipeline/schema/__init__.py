@@ -29,6 +29,7 @@ class Params(Settings):
     data_seed: Seed
     resamples: Annotated[int, Field(ge=100)]
     threads: Count | None
+    devices: Count
     shards: Count
     parser: ParserSettings
     selfexplain: SelfExplainParams
