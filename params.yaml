@@ -231,14 +231,15 @@ focus:
     max_gradient_norm: 1.0
     evaluations: {sample: 2, cpu: 3, paper: 9}
     mixed_precision: true
-  # A source's top sentences by leave-one-out become its highlights. These are the authors' values.
+  # A source's top sentences by leave-one-out become its highlights. The first two values are the authors'.
   highlights:
     share: 0.25  # Of the source's sentences, rounded, and at least one.
     max_sentences: 4  # The limit for long sources.
+    min_nats: {sample: 1, cpu: 1, paper: null}  # What any but the best must score. On dev, 1 beats both null and 2.
   training:
     epochs: {sample: 2, cpu: 1, paper: 3}
     batch_size: {sample: 8, cpu: 8, paper: 16}
-    learning_rate: 1.0e-2  # Only a few thousand numbers learn, so it can be high.
+    learning_rate: {sample: 1.0e-2, cpu: 3.0e-3, paper: 3.0e-3}  # Past a hundred steps, 1.0e-2 is too noisy.
     schedule: linear
     warmup: 0.0
     weight_decay: 0.0  # Keep it at zero: it would pull the scales away from 1.

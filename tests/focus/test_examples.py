@@ -30,7 +30,13 @@ def test_broken_marks_are_refused(text):
 
 
 def test_a_quarter_of_the_sentences_are_highlighted_between_one_and_four():
-    assert [HighlightSettings().count(sentences) for sentences in (1, 5, 7, 12, 40)] == [1, 1, 2, 3, 4]
+    assert [len(HighlightSettings().choose([9] * sentences)) for sentences in (1, 5, 7, 12, 40)] == [1, 1, 2, 3, 4]
+
+
+def test_only_the_best_sentence_is_highlighted_however_weak():
+    assert HighlightSettings(share=0.9, min_nats=1).choose([0.9, 3, 1, -2]) == [1, 2]
+    assert HighlightSettings(share=0.9, min_nats=1).choose([-1, 0.2, 0.1]) == [1]
+    assert HighlightSettings(share=0.9, min_nats=None).choose([-1, 0.2, 0.1]) == [1, 2, 0]
 
 
 def test_perplexity_is_weighted_by_tokens():

@@ -60,7 +60,7 @@ def test_news_is_trained_on_no_labelled_article_copy_or_target_whose_facts_were_
 def test_highlights_are_written_for_people_and_read_back_for_training(tmp_path):
     scored = [span.scored(value) for span, value in zip(SENTENCES, [1.234, -1, 3], strict=True)]
     write_jsonl(shard := tmp_path / "0", [highlights.Attributed(TEXT, "Shut.", scored)])
-    settings = highlights.HighlightSettings(share=0.6)
+    settings = highlights.HighlightSettings(share=0.6, min_nats=1)
     highlights.run(attributed=[shard], highlights=settings, highlighted=(path := tmp_path / "all"))
     marked = "[[Ferries stop.]] Winds rise. [[Shops close.]]"
     assert json.loads(path.read_text()) == {"target": "Shut.", "source": marked, "nats": [1.23, 3]}

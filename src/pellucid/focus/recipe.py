@@ -38,7 +38,7 @@ def fit_generator(
     prompt: str | None = None,
     epochs: int | None = None,
     batch_size: int = 8,
-    learning_rate: float = 1e-2,
+    learning_rate: float = 3e-3,
     seed: int = SEED,
 ) -> Trained[FocusGenerator]:
     """Train vectors on the frozen model. A source with no [[marks]] is highlighted by leave-one-out.
@@ -93,8 +93,9 @@ def _highlighted(generator: FocusGenerator, rows: Sequence[FocusExample]) -> lis
     """No more sentences than the target has."""
 
     def best(row: FocusExample, scores: NDArray[np.float64]) -> FocusExample:
-        count = HighlightSettings(max_sentences=len(split_sentences(row.target))).count(int(np.isfinite(scores).sum()))
-        return replace(row, highlights=[row.sentences[n] for n in np.argsort(-scores)[:count]])
+        read = np.flatnonzero(np.isfinite(scores))
+        settings = HighlightSettings(max_sentences=len(split_sentences(row.target)))
+        return replace(row, highlights=[row.sentences[read[n]] for n in settings.choose(scores[read].tolist())])
 
     def highlight(block: Sequence[FocusExample]) -> list[FocusExample]:
         scored = iter(attributions(generator, [row for row in block if not row.highlights], "loo"))

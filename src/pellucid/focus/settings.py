@@ -1,5 +1,6 @@
 """Settings for focus vectors. Importing them does not import torch."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pellucid.training.settings import Count, Settings, Share, Window
@@ -22,10 +23,15 @@ class FocusSettings(Settings):
 
 
 class HighlightSettings(Settings):
-    """How many of a source's sentences are highlighted: a share of them, at least one, up to a limit."""
+    """Which of a source's sentences are highlighted: its best, and more up to a share of them and a limit."""
 
     share: Share = 0.25
     max_sentences: Count = 4
+    min_nats: float | None = 1.0
+    """What any but the best must score. Weaker ones would teach the vectors that a highlight means little."""
 
-    def count(self, sentences: int) -> int:
-        return min(max(int(self.share * sentences + 0.5), 1), self.max_sentences)
+    def choose(self, scores: Sequence[float]) -> list[int]:
+        """The places of the sentences to highlight, best first."""
+        count = min(max(int(self.share * len(scores) + 0.5), 1), self.max_sentences)
+        best = sorted(range(len(scores)), key=lambda place: -scores[place])[:count]
+        return best[:1] + [place for place in best[1:] if self.min_nats is None or scores[place] >= self.min_nats]

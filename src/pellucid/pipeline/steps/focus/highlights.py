@@ -29,7 +29,7 @@ class Highlighted:
 def run(*, attributed: list[Path], highlights: HighlightSettings, highlighted: Path) -> None:
     rows = []
     for row in (row for path in attributed for row in read_jsonl(path, Attributed)):
-        best = sorted(row.sentences, key=lambda own: -own.score)[: highlights.count(len(row.sentences))]
+        best = [row.sentences[n] for n in highlights.choose([own.score for own in row.sentences])]
         nats = [round(own.score, 2) for own in row.sentences if own in best]
         rows.append(Highlighted(row.target, write_marks(row.source, [*best]), nats))
     write_jsonl(highlighted, rows)
