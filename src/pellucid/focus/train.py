@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from torch import Tensor, nn
 
+from pellucid.corpora.examples import seeded_subset
 from pellucid.focus.api import FocusGenerator
+from pellucid.focus.bias_units import biases_in_units, state_sizes
 from pellucid.focus.evaluate import surprisals
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.likelihood import target_log_probabilities
@@ -15,6 +17,8 @@ from pellucid.focus.tokens import Tokenised, tokenise
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
+
+SIZING_EXAMPLES = 16
 
 
 def fine_tune(
@@ -44,7 +48,9 @@ def train_vectors(
     """
     vectors = generator.vectors = FocusVectors.for_model(generator.backbone.model.requires_grad_(False).eval())
     steerer = Vectors(vectors, always=not any(example.highlights for example in train))
-    return _fit(generator, vectors, steerer, train, dev, training, seed)
+    sources = tokenise(generator.backbone, seeded_subset(train, SIZING_EXAMPLES, seed), generator.settings)
+    with biases_in_units(vectors, state_sizes(generator.backbone, sources)):
+        return _fit(generator, vectors, steerer, train, dev, training, seed)
 
 
 def _fit(
