@@ -209,7 +209,7 @@ focus:
   train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
   highlight_size: {sample: 64, cpu: 1400, paper: null}  # Of those, the ones that train the vectors.
   dev_contexts: {sample: 8, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
-  test_contexts: {sample: 24, cpu: 600, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
+  test_contexts: {sample: 24, cpu: 400, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
   attribution_contexts: {sample: 8, cpu: 200, paper: null}  # Of those, the ones that all four methods attribute.
   generation_contexts: {sample: 4, cpu: 200, paper: null}  # And those that every system writes an output for.
   backbone:
