@@ -20,6 +20,7 @@ from transformers import (
 from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
+from pellucid.training.activations import fuse_gelu
 from pellucid.training.devices import default_device
 from pellucid.training.linear import prefers_onednn, use_onednn
 
@@ -126,6 +127,7 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, traine
         # The hub's cache keeps each version's files in a folder named after its commit.
         cached = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
         origin = f"{source}@{Path(str(cached)).parent.name}"
+    fuse_gelu(model)
     if prefers_onednn():
         use_onednn(model)
     return Backbone(model.to(default_device()).eval(), tokenizer, origin or name)
