@@ -1,12 +1,13 @@
 """Outputs, by greedy or beam search."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.likelihood import encoded
 from pellucid.focus.memory import Sizes, map_within_budget
 from pellucid.focus.settings import FocusSettings
-from pellucid.focus.steering import Steerer
+from pellucid.focus.steering import UNSTEERED, Steerer
 from pellucid.focus.tokens import Tokenised, tokenise
 from pellucid.training.backbones import Backbone
 
@@ -14,7 +15,7 @@ from pellucid.training.backbones import Backbone
 def generate(
     backbone: Backbone, examples: Sequence[FocusExample], steerer: Steerer, settings: FocusSettings, memory_mb: float
 ) -> list[str]:
-    """The examples' own targets play no part."""
+    """The examples' own targets play no part, so those with one source and the same highlights share a search."""
     model, sizes = backbone.model, Sizes.of(backbone.model)
     beams = settings.beams or model.generation_config.num_beams or 1
 
@@ -26,4 +27,9 @@ def generate(
     def cost(source: int, _: int) -> int:
         return sizes.search_bytes(source, settings.max_target_tokens, beams)
 
-    return map_within_budget(write, tokenise(backbone, examples, settings), cost, memory_mb, "generating")
+    items = [replace(item, target=()) for item in tokenise(backbone, examples, settings)]
+    if steerer is UNSTEERED:
+        items = [replace(item, highlighted=(False,) * len(item.source)) for item in items]
+    distinct = list(dict.fromkeys(items))
+    written = dict(zip(distinct, map_within_budget(write, distinct, cost, memory_mb, "generating"), strict=True))
+    return [written[item] for item in items]
