@@ -211,7 +211,7 @@ focus:
   dev_contexts: {sample: 8, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
   test_contexts: {sample: 24, cpu: 400, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
   attribution_contexts: {sample: 8, cpu: 200, paper: null}  # Of those, the ones that all four methods attribute.
-  generation_contexts: {sample: 4, cpu: 200, paper: null}  # And those that every system writes an output for.
+  generation_contexts: {sample: 4, cpu: 150, paper: null}  # And those that every system writes an output for.
   backbone:
     sample: google/flan-t5-small
     cpu: google/flan-t5-small
@@ -275,7 +275,7 @@ focus:
     keyword_training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
   keywords: 3  # For keyword control, the rarest words of each highlight.
   # Added to the highlights' cross-attention logits. The one with the best dev perplexity is kept.
-  attention_offsets: {sample: [1, 3], cpu: [0.1, 0.25, 0.5, 1, 2, 3, 4], paper: [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4]}
+  attention_offsets: {sample: [1, 3], cpu: [0.25, 0.5, 1, 2, 3], paper: [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4]}
   bertscore:
     backbone:
       sample: sentence-transformers/all-MiniLM-L6-v2
@@ -285,7 +285,7 @@ focus:
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
-    contexts: {sample: 3, cpu: 16, paper: null}  # Each is generated for at every strength, by two methods.
+    contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
 
