@@ -99,6 +99,18 @@ def test_outputs_agree_in_a_batch_without_the_cache_and_under_eager_attention(ge
     assert outputs(generator, [*pair, short], steerer) == together
 
 
+def test_rows_that_the_model_would_read_alike_share_a_search(disturbed, pair, short):
+    rows, searched = [pair[0], short, pair[1], replace(pair[0], target="a game")], []
+    alone = [outputs(disturbed, [row], Vectors(disturbed.vectors))[0] for row in rows]
+    decoder = disturbed.backbone.model.get_decoder()
+    with decoder.register_forward_hook(lambda _, __, output: searched.append(len(output.last_hidden_state))):
+        assert outputs(disturbed, rows, Vectors(disturbed.vectors)) == alone
+        assert searched[0] == 3
+        searched.clear()
+        outputs(disturbed, rows)
+        assert searched[0] == 2
+
+
 @pytest.mark.parametrize("tiny_generator", ["bart"], indirect=True)
 def test_beams_find_what_the_models_own_search_does(generator, pair):
     model, tokenizer, found = generator.backbone.model, generator.backbone.tokenizer, []

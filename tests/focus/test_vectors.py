@@ -4,9 +4,11 @@ import torch
 import pellucid
 from pellucid.errors import InputError
 from pellucid.focus import vector_files
+from pellucid.focus.bias_units import state_sizes
 from pellucid.focus.evaluate import surprisals
 from pellucid.focus.measures import perplexity
 from pellucid.focus.steering import Vectors
+from pellucid.focus.tokens import tokenise
 from pellucid.focus.train import fine_tune, train_vectors
 from pellucid.training.settings import TrainingSettings
 
@@ -57,3 +59,17 @@ def test_other_files_are_neither_read_nor_replaced(disturbed, tiny_generator, tm
         disturbed.save_vectors(tmp_path / "newer")
     with pytest.raises(InputError, match="Upgrade Pellucid"):
         disturbed.load_vectors(tmp_path / "newer")
+
+
+def test_a_bias_moves_in_proportion_to_its_state_and_ends_as_a_plain_number(generator, pair):
+    model, sources = generator.backbone.model, tokenise(generator.backbone, pair[:1], generator.settings)
+    ids = torch.tensor([sources[0].source], device=model.device)
+    states = model.get_encoder()(input_ids=ids, output_hidden_states=True).hidden_states
+    sizes = state_sizes(generator.backbone, sources)
+    torch.testing.assert_close(sizes, torch.stack(states).square().mean(2).sqrt())
+
+    # Adam's first step is the learning rate, whatever the gradient.
+    training = TrainingSettings(epochs=1, batch_size=2, learning_rate=0.01, warmup=0, weight_decay=0, evaluations=1)
+    train_vectors(generator, pair, pair, training=training, seed=0)
+    assert (generator.vectors.bias.abs() / sizes).median().item() == pytest.approx(0.01, rel=0.01)
+    assert set(generator.vectors.state_dict()) == {"scale", "bias"}
