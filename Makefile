@@ -4,7 +4,7 @@ PORT ?= 5000
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 
-.PHONY: run reproduce test test-paper lint bench slurm ui parser setup lock
+.PHONY: run reproduce test test-paper lint bench slurm ui pictures parser setup lock
 
 run: setup  ## The whole pipeline on the bundled sample
 	$(BIN)/snakemake --cores 8 --config preset=sample
@@ -33,6 +33,9 @@ slurm: setup  ## The sample through a Slurm of one node, which is started and st
 
 ui: setup  ## Compare runs in MLflow
 	$(BIN)/pellucid ui --port $(PORT)
+
+pictures: setup  ## Redraw those in the README and the manual
+	bash scripts/draw_pictures.sh
 
 parser: setup  ## Retrain the chart parser, and put its weights in the package
 	$(BIN)/snakemake --cores 8 chart_parser --config preset=cpu
