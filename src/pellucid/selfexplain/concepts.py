@@ -7,17 +7,15 @@ from pathlib import Path
 from typing import Self
 from zlib import crc32
 
-import faiss
-import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from torch.nn.functional import normalize
 
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.encoding import encode, input_embeddings
+from pellucid.selfexplain.index import index_for
 from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.spans import Span
@@ -67,11 +65,11 @@ class ConceptStore:
         if not uses:
             raise InputError(f"The training texts have no phrase of up to {settings.max_words} words.")
         concepts, config = list(map(_typical, uses.values())), StoreConfig(settings=settings, max_tokens=max_tokens)
-        return cls(concepts, _embed(concepts, backbone, config), config)
+        return cls(concepts, embed_concepts(concepts, backbone, config), config)
 
     def refresh(self, backbone: Backbone) -> None:
         """Recompute and re-index the vectors, which go stale as the encoder learns."""
-        self.index_vectors(_embed(self.concepts, backbone, self.config))
+        self.index_vectors(embed_concepts(self.concepts, backbone, self.config))
 
     def ids_in(self, parse: Parse) -> frozenset[int]:
         """The concepts that are phrases of this text."""
@@ -93,9 +91,8 @@ class ConceptStore:
             )
         if one_per_source:
             wanted = min(wanted + (k - 1) * self._most_from_one_source, len(self.concepts))
-        _, found = self._index.search(_unit(queries), wanted)
         rows = []
-        for row, own in zip(found.tolist(), excluded, strict=True):
+        for row, own in zip(self._index.nearest(queries, wanted), excluded, strict=True):
             best: dict[str | int, int] = {}
             for index in row:
                 if index not in own and len(best) < k:
@@ -116,8 +113,7 @@ class ConceptStore:
 
     def index_vectors(self, vectors: Tensor) -> None:
         self.vectors = vectors
-        self._index = faiss.IndexFlatIP(vectors.shape[1])
-        self._index.add(_unit(vectors))
+        self._index = index_for(vectors)
 
 
 def _typical(uses: list[Concept]) -> Concept:
@@ -126,11 +122,7 @@ def _typical(uses: list[Concept]) -> Concept:
     return max(uses, key=lambda use: (counts[use.label], crc32(f"{use.text} {use.source}".encode())))
 
 
-def _unit(vectors: Tensor) -> np.ndarray:
-    return normalize(vectors.detach().float(), dim=1).cpu().numpy()
-
-
-def _embed(concepts: list[Concept], backbone: Backbone, config: StoreConfig) -> Tensor:
+def embed_concepts(concepts: list[Concept], backbone: Backbone, config: StoreConfig) -> Tensor:
     """The mean of each concept's tokens [concept, hidden]. A sentence is read once for all of its concepts."""
     kind = config.settings.vectors
     spans: dict[str, dict[int, Span]] = defaultdict(dict)  # By the text to read, and the concept's id
