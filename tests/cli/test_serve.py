@@ -45,7 +45,7 @@ def test_every_verb_works_by_keyboard_with_the_models_that_were_found(site, mode
 
 def test_the_mouse_selects_the_exact_highlight_after_an_emoji(site):
     site.get_by_role("tab", name="Steer").click()
-    box = site.locator("#steer-text")
+    box = site.locator("#steer-source")
     box.fill("🙂👩‍👩‍👧 cafe\u0301 東京 <b>\ngood\nend")
     box.dblclick(position={"x": 20, "y": 44})
     expect(site.locator("#steer mark")).to_have_text("good", **PATIENCE)

@@ -17,7 +17,7 @@ VERBS = {
     "classify": ("classify", {"text": ODD}, "text label probability probabilities phrases concepts"),
     "compare": ("compare", {"a": ODD, "b": ODD}, "a b score links rest unmatched"),
     "attribute": ("steer", {"source": ODD, "target": ODD}, "source target sentences claims"),
-    "steer": ("steer", {"text": ODD.replace("good", "[[good]]")}, "text highlights output"),
+    "steer": ("steer", {"source": ODD.replace("good", "[[good]]")}, "source highlights output"),
     "answer": ("answer", {"document": ODD, "query": ODD.replace("book", "XXXXX")}, "answer candidates mentions"),
 }
 

@@ -165,6 +165,14 @@ def test_bad_input_is_named(generator):
     for name, value in [("attention_offset", "2"), ("attention_offset", -1), ("memory_mb", None)]:
         with pytest.raises(InputError, match=f"{name} is {value!r}"):
             setattr(generator, name, value)
+    with pytest.raises(InputError, match=r"takes a pellucid\.FocusSettings, not dict"):
+        generator.settings = {"beams": 2}
+
+
+def test_new_settings_must_fit_the_models_window(generator, monkeypatch):
+    monkeypatch.setattr(generator.backbone.model.config, "max_position_embeddings", 64, raising=False)
+    with pytest.raises(InputError, match="reads 64 tokens at most"):
+        generator.settings = pellucid.FocusSettings(max_source_tokens=65, max_target_tokens=8)
 
 
 def test_a_highlight_past_the_window_is_refused_and_other_unread_text_is_warned_of(generator, caplog):
@@ -172,4 +180,4 @@ def test_a_highlight_past_the_window_is_refused_and_other_unread_text_is_warned_
     with pytest.raises(InputError, match=r"'The book is funny\.' passes the model's window of 8 tokens"):
         generator.steer("The film is long. [[The book is funny.]]")
     assert generator.steer("[[The film is long.]] The book is funny.").unread[0].text == "is funny."
-    assert "last 9 characters of the text were not read" in caplog.text
+    assert "last 9 characters of the source were not read" in caplog.text

@@ -178,7 +178,7 @@ def test_a_classifier_without_a_head_says_so_and_still_gives_the_papers_ranking(
     loaded = pellucid.SelfExplainClassifier.load(tmp_path / "model")
     with pytest.raises(InputError, match="no deletion head"):
         loaded.classify(TEXT)
-    assert loaded.classify(TEXT, "lil").method == "selfexplain_lil"
+    assert loaded.classify(TEXT, "lil").method == "lil"
 
 
 def test_bad_input_is_named(classifier, train, examples):

@@ -39,7 +39,7 @@ def mlflow_ui(project):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "pellucid.pipeline.ui", "--port", str(port)]
+    command = [sys.executable, "-m", "pellucid", "ui", "--port", str(port)]
     server = psutil.Popen(command, cwd=project.folder, env=project.environment, stdin=subprocess.DEVNULL)
     try:
         for _ in range(240):

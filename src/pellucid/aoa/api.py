@@ -16,7 +16,7 @@ from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import Question
 from pellucid.errors import InputError
-from pellucid.text.spans import ScoredSpan
+from pellucid.text.spans import best_first
 from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Count, Settings
 
@@ -55,8 +55,8 @@ class AoAReader:
         self.config = config.model_copy(update={"readers": len(readers)})
 
     @classmethod
-    def load(cls, folder: str | Path) -> Self:
-        folder = Path(folder)
+    def load(cls, model: str | Path) -> Self:
+        folder = Path(model)
         config = open_saved(folder, KIND, AoAConfig)
         readers = [Reader.load(folder / f"reader_{number}") for number in range(config.readers)]
         reader = cls(readers, LanguageModels(folder / "language_models"), config)
@@ -91,9 +91,9 @@ class AoAReader:
             query=query,
             answer=answer,
             candidates=ranked,
-            mentions=_best_first([span.scored(weight) for span, word, weight in read if word == answer.lower()]),
-            query_words=_best_first([span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote]),
-            method="aoa_reranked_pretrained" if pretrained else "aoa_reranked",
+            mentions=best_first(span.scored(weight) for span, word, weight in read if word == answer.lower()),
+            query_words=best_first(span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote),
+            method="reranked_with_pretrained" if pretrained else "reranked",
             model=self.name,
             unknown=[span for span, word, _ in read if word not in known],
             query_unknown=[span for span, word in zip(asked.query, question.query, strict=True) if word not in known],
@@ -122,7 +122,3 @@ class AoAReader:
         if (config := self.config.pretrained) is None:
             raise InputError("This reader was saved with no weights for the pretrained feature.")
         return PretrainedModel(config.settings), config.weights
-
-
-def _best_first(spans: list[ScoredSpan]) -> list[ScoredSpan]:
-    return sorted(spans, key=lambda span: -span.score)

@@ -12,6 +12,7 @@ from pellucid.aoa.ngrams.kneser_ney import KneserNey
 from pellucid.aoa.ngrams.word_classes import WordClasses, cluster_words
 from pellucid.aoa.settings import LanguageModelSettings, WordClassSettings
 from pellucid.corpora.cloze import Question
+from pellucid.files import read_json, write_json
 from pellucid.training.saving import open_saved, saving
 
 KIND = "aoa-language-models"
@@ -26,7 +27,7 @@ class LanguageModels:
         check_order(self.settings.order)
         self.global_model = KenLM(folder / "global.lm")
         self.class_model = KenLM(folder / "word_class.lm")
-        self.classes = WordClasses.load(folder / "word_classes.json")
+        self.classes = read_json(folder / "word_classes.json", WordClasses)
 
     @classmethod
     def estimate(
@@ -42,7 +43,7 @@ class LanguageModels:
         classes = cluster_words(lowered, word_classes.classes, word_classes.passes)
         texts = {"global.lm": lowered, "word_class.lm": [classes.encode(sentence) for sentence in lowered]}
         with saving(folder, KIND, settings) as staged:
-            classes.save(staged / "word_classes.json")
+            write_json(staged / "word_classes.json", classes)
             used = {estimate(text, staged / name, settings.order, settings.estimator) for name, text in texts.items()}
         return cls(folder), sorted(used)
 

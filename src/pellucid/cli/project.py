@@ -54,4 +54,4 @@ def ui(port: Annotated[int, Option(min=1, max=65535, metavar="N")] = 5000) -> No
         raise SetupError(f"MLflow is not installed. {EXTRA}")
     from pellucid.pipeline.ui import open_ui
 
-    open_ui(["--port", str(port)])
+    open_ui(port)

@@ -48,7 +48,7 @@ def _lines(result: Shown) -> Lines:
         case Attribution():
             yield from _attribution(result)
         case Steering():
-            yield _marked(result.text, result.highlights)
+            yield _marked(result.source, result.highlights)
             how = "unsteered" if result.method == "unsteered" else f"steered by {result.method.replace('_', ' ')}"
             yield _heading(result.output, f"({how})")
         case Answer():

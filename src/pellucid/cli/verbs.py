@@ -170,7 +170,7 @@ def attribute(
 
 def steer(
     model: Generator,
-    texts: Texts = None,
+    sources: Texts = None,
     strength: Annotated[float, Option(min=0, metavar="NUMBER", help="0 is unsteered, and over 1 is stronger.")] = 1.0,
     prompt: Prompt = None,
     method: Annotated[
@@ -178,13 +178,13 @@ def steer(
         Option(help="The default is the model's focus vectors, or the attention offset if it has none."),
     ] = None,
     input: Input = None,
-    text_column: Column = None,
+    source_column: Column = None,
     sheet: Sheet = None,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
 ) -> None:
-    """Generate from a text, following its [[highlights]].
+    """Generate from a source, following its [[highlights]].
 
     \b
     Examples:
@@ -193,19 +193,18 @@ def steer(
     """
     from pellucid.focus.examples import read_marks
 
-    rows = gather(
-        [{"text": text} for text in texts or []], input, Columns(["text"], [], named(text=text_column)), sheet
-    )
-    check_each(rows, lambda row: read_marks(row["text"]))
+    columns = Columns(["source"], [], named(source=source_column))
+    rows = gather([{"source": source} for source in sources or []], input, columns, sheet)
+    check_each(rows, lambda row: read_marks(row["source"]))
     outputs = prepare("steer", json, html, csv, input)
     from pellucid import FocusGenerator
 
     generator = FocusGenerator.load(model)
     if strength:
-        check_each(rows, lambda row: generator.check_highlights(*read_marks(row["text"]), prompt=prompt))
+        check_each(rows, lambda row: generator.check_highlights(*read_marks(row["source"]), prompt=prompt))
 
     def follow(row: Row) -> object:
-        return generator.steer(row["text"], strength=strength, prompt=prompt, method=method)
+        return generator.steer(row["source"], strength=strength, prompt=prompt, method=method)
 
     run(rows, lambda batch: list(map(follow, batch)), outputs)
 

@@ -89,7 +89,7 @@ def _cells(result: object) -> dict[str, str | float]:
             return {"source": result.source, "target": result.target, "best_sentence": best.text, "score": best.score}
         case Steering():
             return {
-                "text": result.text,
+                "source": result.source,
                 "highlights": _joined(result.highlights),
                 "output": result.output,
                 "method": result.method,

@@ -20,7 +20,7 @@ from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer
 from pellucid.focus.tokens import read_source, read_target
 from pellucid.focus.vector_files import read_vectors, write_vectors
 from pellucid.text.sentences import split_sentences
-from pellucid.text.spans import ScoredSpan, Span, require_spans
+from pellucid.text.spans import Span, best_first, require_spans
 from pellucid.text.subwords import Subwords, require_text
 from pellucid.training.backbones import Backbone, load_encoder_decoder
 from pellucid.training.saving import is_saved, open_saved, saving
@@ -51,13 +51,16 @@ class FocusGenerator:
     """
 
     def __init__(self, backbone: Backbone, settings: FocusSettings) -> None:
-        backbone.check_window(max(settings.max_source_tokens, settings.max_target_tokens))
         self.backbone, self.settings, self.name = backbone, settings, backbone.origin
         self.vectors: FocusVectors | None = None
         self.attention_offset = UNTUNED_OFFSET
         self.memory_mb: float = MEMORY_MB
 
     def __setattr__(self, name: str, value: object) -> None:
+        if name == "settings":
+            if not isinstance(value, FocusSettings):
+                raise InputError(f"settings takes a pellucid.FocusSettings, not {type(value).__name__}.")
+            self.backbone.check_window(max(value.max_source_tokens, value.max_target_tokens))
         super().__setattr__(name, _from_zero_up(value, name) if name in ("attention_offset", "memory_mb") else value)
 
     @classmethod
@@ -113,7 +116,7 @@ class FocusGenerator:
             require_text(target, "target")
         example = replace(example, target=target)
         (scores,) = sentence_scores(self.backbone, [example], method, self.settings, self.memory_mb)
-        whole, *claims = (_best_first(spans, row) for row in scores.tolist())
+        whole, *claims = (best_first(map(Span.scored, spans, row)) for row in scores.tolist())
         subwords, scored = (read(self.backbone, example, self.settings) for read in (read_source, read_target))
         _warn_of_unread("source", subwords)
         _warn_of_unread("target", scored)
@@ -134,19 +137,19 @@ class FocusGenerator:
 
     def steer(
         self,
-        text: str,
+        source: str,
         highlights: Iterable[Span] | None = None,
         *,
         strength: float = 1.0,
         prompt: str | None = None,
         method: SteeringMethod | None = None,
     ) -> Steering:
-        """Generate from `text`, following the given spans, or else what it has in [[double brackets]].
+        """Generate from `source`, following the given spans, or else what it has in [[double brackets]].
 
         A `strength` of 0 is unsteered. The default method is the focus vectors, or the attention offset without any.
         """
-        require_text(text, "text")
-        source, spans = read_marks(text) if highlights is None else (text, require_spans(text, highlights))
+        require_text(source, "source")
+        source, spans = read_marks(source) if highlights is None else (source, require_spans(source, highlights))
         if method is None:
             method = "attention_offset" if self.vectors is None else "focus_vectors"
         strength = _from_zero_up(strength, "strength")
@@ -155,11 +158,11 @@ class FocusGenerator:
         subwords = read_source(self.backbone, example, self.settings)
         if strength:
             self.check_highlights(source, spans, prompt=prompt)
-        _warn_of_unread("text", subwords)
+        _warn_of_unread("source", subwords)
         steered = strength > 0 and any(map(subwords.positions, spans))
         (output,) = generate(self.backbone, [example], steerer if steered else UNSTEERED, self.settings, self.memory_mb)
         return Steering(
-            text=source,
+            source=source,
             prompt=self._prompt(prompt),
             highlights=spans,
             strength=strength,
@@ -170,9 +173,9 @@ class FocusGenerator:
             unread=subwords.unread,
         )
 
-    def check_highlights(self, text: str, highlights: Sequence[Span], *, prompt: str | None = None) -> None:
+    def check_highlights(self, source: str, highlights: Sequence[Span], *, prompt: str | None = None) -> None:
         """Refuse a highlight that the model would not read whole."""
-        subwords = read_source(self.backbone, FocusExample(text, "", [], prompt=self._prompt(prompt)), self.settings)
+        subwords = read_source(self.backbone, FocusExample(source, "", [], prompt=self._prompt(prompt)), self.settings)
         if lost := next((span for span in highlights if any(map(span.overlaps, subwords.unread))), None):
             raise InputError(
                 f"The highlight {shorten(lost.text, 50)!r} passes the model's window of {len(subwords.ids)} tokens, "
@@ -212,8 +215,3 @@ def _from_zero_up(value: object, name: str) -> float:
     if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise InputError(f"{name} is {value!r}, but it should be a number from 0 up.")
     return float(value)
-
-
-def _best_first(sentences: Sequence[Span], scores: Sequence[float]) -> list[ScoredSpan]:
-    scored = [sentence.scored(score) for sentence, score in zip(sentences, scores, strict=True)]
-    return sorted(scored, key=lambda sentence: -sentence.score)

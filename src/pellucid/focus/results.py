@@ -31,8 +31,8 @@ class Attribution(Result, Displayable):
 class Steering(Result, Displayable):
     """Its `method` is `unsteered` if no highlight was read, or the strength was 0."""
 
-    text: str
-    """The source without its marks."""
+    source: str
+    """Without its marks."""
     prompt: str
     highlights: list[Span]
     strength: float

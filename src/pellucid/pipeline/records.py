@@ -2,9 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
 
 from pellucid.pipeline.outcome import Outcome
+
+FORMAT_VERSION = 1
+
+
+def _readable(version: int) -> int:
+    if version > FORMAT_VERSION:
+        raise ValueError(f"it is {version}, and this Pellucid reads up to {FORMAT_VERSION}. Upgrade Pellucid")
+    return version
+
+
+FormatVersion = Annotated[int, AfterValidator(_readable)]
 
 
 @dataclass(frozen=True)
@@ -32,7 +45,7 @@ class JobRecord:
     """The SHA-256 of each file that it wrote."""
     outcome: Outcome
     cost: Cost
-    format_version: int = 1
+    format_version: FormatVersion = FORMAT_VERSION
 
 
 def lineage(jobs: Sequence[JobRecord], everything: Sequence[JobRecord]) -> list[JobRecord]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pellucid.pipeline.fingerprint import digest
 from pellucid.pipeline.nesting import flatten
 from pellucid.pipeline.outcome import Score
-from pellucid.pipeline.records import Cost, JobRecord, lineage
+from pellucid.pipeline.records import FORMAT_VERSION, Cost, FormatVersion, JobRecord, lineage
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Run:
     seconds: float
     """Of all the jobs that it rests on."""
     last_job: Cost
-    format_version: int = 1
+    format_version: FormatVersion = FORMAT_VERSION
 
 
 def system_runs(paper: str, preset: str, scores: Sequence[Score], records: Sequence[JobRecord]) -> list[Run]:

@@ -2,23 +2,17 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
-from pellucid.errors import PellucidError
 from pellucid.files import read_jsonl
 from pellucid.pipeline.runs import Run
 from pellucid.pipeline.tracking import log_runs, tracking_uri
 
 
-def open_ui(arguments: Sequence[str]) -> None:
-    """Arguments, such as `--port 5001`, go to `mlflow ui`."""
-    try:
-        # A clone that has only run `dvc pull` has results and no store.
-        runs = [run for path in sorted(Path().glob("results/*/*/runs.jsonl")) for run in read_jsonl(path, Run)]
-        added = log_runs(runs)
-    except PellucidError as error:
-        sys.exit(f"Error: {error}")
+def open_ui(port: int) -> None:
+    # A clone that has only run `dvc pull` has results and no store.
+    runs = [run for path in sorted(Path().glob("results/*/*/runs.jsonl")) for run in read_jsonl(path, Run)]
+    added = log_runs(runs)
     print(f"The results on disk hold {len(runs)} runs, {added} of them new to MLflow.", flush=True)
     uri = tracking_uri()
     if uri.startswith(("http:", "https:", "databricks")):
@@ -26,9 +20,5 @@ def open_ui(arguments: Sequence[str]) -> None:
         return
     # One worker and no job runners: MLflow's defaults start a dozen processes for a single reader.
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
-    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", *arguments]
+    options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", "--port", str(port)]
     os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])
-
-
-if __name__ == "__main__":
-    open_ui(sys.argv[1:])

@@ -22,11 +22,12 @@ from pellucid.selfexplain.deletion.measuring import measure_deletions
 from pellucid.selfexplain.deletion.verifying import Measure, verify_predictions, verify_ranks
 from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
-from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
+from pellucid.selfexplain.phrases import strongest, without_overlaps
 from pellucid.selfexplain.plain import PlainClassifier
 from pellucid.selfexplain.reading import Reading, combine
 from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept, by_probability
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
+from pellucid.text.spans import best_first
 from pellucid.text.subwords import require_texts
 from pellucid.training.backbones import Backbone, load_encoder
 from pellucid.training.batching import map_by_length
@@ -64,8 +65,8 @@ class SelfExplainClassifier:
         self.deletion_head: DeletionHead | None = None
 
     @classmethod
-    def load(cls, folder: str | Path) -> Self:
-        folder = Path(folder)
+    def load(cls, model: str | Path) -> Self:
+        folder = Path(model)
         config = open_saved(folder, KIND, SelfExplainConfig)
         backbone = load_encoder(folder / "encoder", config.backbone)
         classifier = cls(backbone, ConceptStore.load(folder / "concepts"), config)
@@ -141,7 +142,7 @@ class SelfExplainClassifier:
                     probabilities=probabilities,
                     phrases=without_overlaps(best_first(ranked)),
                     concepts=concepts,
-                    method=f"selfexplain_{ranking}",
+                    method=ranking,
                     model=self.name,
                     unknown=list(reading.unknown),
                     unread=[],

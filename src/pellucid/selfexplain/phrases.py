@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from pellucid.parsing.parser import Parse
-from pellucid.text.spans import ScoredSpan, Span
+from pellucid.text.spans import Scored, Span, best_first
 from pellucid.text.words import is_punctuation
-
-Scored = TypeVar("Scored", bound=ScoredSpan)
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,6 @@ def local_phrases(parse: Parse, max_words: int) -> list[Span]:
     """
     words = words_of(parse)
     return list(dict.fromkeys([*short_phrases(parse, min(max_words, len(words) - 1)), *words]))
-
-
-def best_first(phrases: Iterable[Scored]) -> list[Scored]:
-    return sorted(phrases, key=lambda phrase: -phrase.score)
 
 
 def without_overlaps(ranked: Iterable[Scored]) -> list[Scored]:

@@ -12,9 +12,10 @@ from pellucid.errors import InputError
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parser
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
-from pellucid.selfexplain.phrases import best_first, is_known, local_phrases, strongest
+from pellucid.selfexplain.phrases import is_known, local_phrases, strongest
 from pellucid.selfexplain.results import Classification, by_probability
 from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logits
+from pellucid.text.spans import best_first
 from pellucid.text.subwords import Subwords, require_texts
 from pellucid.text.windows import Window, split_windows, unknown_in
 from pellucid.training.backbones import Backbone, load_sequence_classifier

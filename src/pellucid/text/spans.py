@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from pellucid.errors import InputError
 
@@ -38,6 +38,13 @@ class ScoredSpan(Span):
 @dataclass(frozen=True)
 class LabelledSpan(Span):
     label: str
+
+
+Scored = TypeVar("Scored", bound=ScoredSpan)
+
+
+def best_first(spans: Iterable[Scored]) -> list[Scored]:
+    return sorted(spans, key=lambda span: -span.score)
 
 
 def require_spans(text: str, spans: Iterable[Span]) -> list[Span]:

@@ -1,5 +1,4 @@
 import itertools
-import json
 import math
 import random
 from collections import Counter
@@ -8,6 +7,7 @@ import pytest
 
 from pellucid.aoa.ngrams.word_classes import WordClasses, cluster_words
 from pellucid.errors import InputError
+from pellucid.files import read_json, write_json
 
 
 def random_text(seed):
@@ -78,21 +78,5 @@ def test_impossible_requests_are_refused(text, classes, passes, message):
 
 def test_saved_classes_load_unchanged(tmp_path):
     result = cluster_words([*random_text(0), ["Zoë", "", "old mill"]], 4, 2)
-    result.save(tmp_path / "classes.json")
-    assert json.loads((tmp_path / "classes.json").read_text())["format_version"] == 1
-    assert WordClasses.load(tmp_path / "classes.json") == result
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        ('{"format_version": 2}', "format version 2"),
-        ('{"format_version": 1}', "unknown_class"),
-        ("[]", "not a file of word classes"),
-        ('{"format', "Cannot read"),
-    ],
-)
-def test_newer_or_damaged_files_are_refused(content, message, tmp_path):
-    (tmp_path / "classes.json").write_text(content)
-    with pytest.raises(InputError, match=message):
-        WordClasses.load(tmp_path / "classes.json")
+    write_json(tmp_path / "classes.json", result)
+    assert read_json(tmp_path / "classes.json", WordClasses) == result

@@ -9,35 +9,22 @@ Each pass takes every word out of its class and puts it where that sum gains mos
 is one more word, alone in a class of its own.
 """
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Final, Literal, NamedTuple, Self
+from typing import NamedTuple
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
 from pellucid.errors import InputError
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
-FORMAT_VERSION: Final = 1
 # A word moves only for more than rounding error, so that it cannot wander between equally good classes.
 _LEAST_GAIN = 1e-6
-
-
-class _File(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    format_version: Literal[1]
-    unknown_class: NonNegativeInt
-    log_likelihoods: list[float]
-    class_of: dict[str, NonNegativeInt]
 
 
 @dataclass(frozen=True)
@@ -53,37 +40,6 @@ class WordClasses:
     def encode(self, sentence: Sequence[str]) -> list[str]:
         """Replace each word by the name of its class, such as ``C17``."""
         return [f"C{self.class_of.get(word, self.unknown_class)}" for word in sentence]
-
-    def save(self, path: Path) -> None:
-        """Write one JSON file."""
-        content = {
-            "format_version": FORMAT_VERSION,
-            "unknown_class": self.unknown_class,
-            "log_likelihoods": list(self.log_likelihoods),
-            "class_of": dict(self.class_of),
-        }
-        path.write_text(json.dumps(content, indent=1) + "\n", encoding="utf-8")
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        """Read what ``save`` wrote."""
-        try:
-            content = json.loads(path.read_text(encoding="utf-8"))
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot read word classes from {path}: {error}") from error
-        version = content.get("format_version") if isinstance(content, dict) else None
-        if isinstance(version, int) and version > FORMAT_VERSION:
-            raise InputError(
-                f"{path} has format version {version}, and this Pellucid reads up to {FORMAT_VERSION}. "
-                "Upgrade Pellucid, or cluster the words again."
-            )
-        try:
-            file = _File.model_validate(content)
-        except ValidationError as error:
-            first = error.errors()[0]
-            where = ".".join(map(str, first["loc"])) or "top level"
-            raise InputError(f"{path} is not a file of word classes ({where}: {first['msg']}).") from error
-        return cls(file.class_of, file.unknown_class, file.log_likelihoods)
 
 
 class _Neighbours(NamedTuple):

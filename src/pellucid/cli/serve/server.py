@@ -88,8 +88,8 @@ def _run(verb: str, model: Any, form: Form) -> Any:
         case "attribute":
             return model.attribute(form.source, form.target.strip() or None, prompt=prompt)
         case "steer":
-            spans = [Span.of(form.text, *own) for own in form.highlights or []]
-            return model.steer(form.text, spans or None, strength=form.strength, prompt=prompt)
+            spans = [Span.of(form.source, *own) for own in form.highlights or []]
+            return model.steer(form.source, spans or None, strength=form.strength, prompt=prompt)
         case "answer":
             return model.answer(form.document, form.query, split_candidates(form.candidates) or None)
     require_text(form.text, "text")

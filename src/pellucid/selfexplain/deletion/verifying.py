@@ -3,8 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pellucid.selfexplain.phrases import best_first, strongest, without_overlaps
+from pellucid.selfexplain.phrases import strongest, without_overlaps
 from pellucid.selfexplain.results import Phrase
+from pellucid.text.spans import best_first
 
 Measure = Callable[[Sequence[Sequence[Phrase]]], list[list[Phrase]]]
 """Really deletes these phrases of each text."""

@@ -30,7 +30,7 @@ function selected(area) {
 
 async function ask(form) {
   const fields = Object.fromEntries(new FormData(form));
-  if (form.parentElement.id === "steer") fields.highlights = selected(form.elements.text);
+  if (form.parentElement.id === "steer") fields.highlights = selected(form.elements.source);
   const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(fields) };
   try {
     return await (await fetch(form.action, request)).json();
@@ -61,10 +61,10 @@ for (const form of document.forms) {
 }
 
 const steering = document.querySelector("#steer form");
-const { text, strength } = steering.elements;
+const { source, strength } = steering.elements;
 // A drag can end outside the box.
-text.addEventListener("mousedown", () => {
-  const steer = () => setTimeout(() => selected(text) && steering.requestSubmit());
+source.addEventListener("mousedown", () => {
+  const steer = () => setTimeout(() => selected(source) && steering.requestSubmit());
   document.addEventListener("mouseup", steer, { once: true });
 });
 strength.addEventListener("input", () => (steering.querySelector("output").value = strength.value));

@@ -33,6 +33,7 @@ def run(
     rankings: Path,
 ) -> Outcome:
     model = SelfExplainClassifier.load(classifier)
+    model.plain.network.requires_grad_(False)  # Or integrated gradients would be timed with the weights' too
     parses = [example.parse for example in seeded_subset(read_jsonl(parsed, ParsedExample), audit.size, data_seed)]
     parses = [first for first, *_ in model.in_windows(parses)]  # Integrated gradients see no further
     ranked = rank_every_way(model, parses, audit, data_seed)
