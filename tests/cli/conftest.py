@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -65,7 +66,9 @@ def trainings(root, write, tiny_encoder, tiny_t5, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def models(pellucid, trainings, tmp_path_factory):
+    """A folder with each verb's model, and the classifier's reviews.csv."""
     folder = tmp_path_factory.mktemp("models")
+    shutil.copy(trainings["classify"][3], folder)
     for verb, arguments in trainings.items():
         (folder / f"{verb}.log").write_text(pellucid(*arguments, "--out", folder / verb).out)
     return folder
