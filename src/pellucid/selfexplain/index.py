@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 APPROXIMATE_FROM = 100_000
-"""Vectors. docs/performance.md has the measurements behind it."""
+"""Vectors. Every store of the cpu preset is smaller, and so exact."""
 
 SPARE = 200
 """How many more than were asked for a shortlist holds."""
