@@ -57,6 +57,12 @@ NodeName=localhost NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=$(awk '/MemTotal/
 PartitionName=local Nodes=localhost Default=YES State=UP
 CONF
 
+# Snakemake's plugin clears SLURM_CONF from a job's environment, and the job's srun would then look for another cluster.
+mkdir "$folder/bin"
+printf '#!/usr/bin/env bash\nSLURM_CONF=%q exec %q "$@"\n' "$SLURM_CONF" "$(command -v srun)" > "$folder/bin/srun"
+chmod +x "$folder/bin/srun"
+PATH="$folder/bin:$PATH"
+
 mungekey --create --keyfile "$folder/munge.key"
 munged --foreground --key-file "$folder/munge.key" --socket "$folder/munge.socket" \
     --pid-file "$folder/munged.pid" --seed-file "$folder/munge.seed" >"$folder/munged.log" 2>&1 &
