@@ -1,0 +1,59 @@
+"""The paper preset's own data sets, parser and model families, at a size that two cores can run."""
+
+import pytest
+from tests.conftest import save_generator
+from tests.workflow.stand_ins import write_stand_ins
+
+from pellucid.pipeline.claims import CLAIMS, judge
+from pellucid.pipeline.tables import read_scores
+
+pytestmark = pytest.mark.slow
+
+DATASETS = {
+    "selfexplain": {"sst2_glue", "sst5", "trec6", "trec50", "subj", "mean"},
+    "rcmd": {"stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r", "ists_images", "ists_headlines", "mean"},
+    "focus": {"personachat", "cnn_dailymail"},
+    "aoa": {"cbt/common_nouns", "cbt/named_entities", "cnn/named_entities"},
+}
+
+
+def test_every_job_runs_on_stand_ins_in_the_official_formats(
+    blank_project, root, tiny_encoder, tiny_filler, stanza_folder, tmp_path
+):
+    project, mirror = blank_project, tmp_path / "mirror"
+    (project.folder / "data/catalogue.tsv").write_text((root / "data/catalogue.tsv").read_text())
+    write_stand_ins(project.folder, mirror)
+    project.environment["PELLUCID_MIRROR"] = str(mirror)
+    for key, value in {
+        "preset": "paper",
+        "resamples": 100,
+        "shards": 2,
+        "parser.folder": str(stanza_folder),
+        "selfexplain.backbone": tiny_filler,
+        "selfexplain.extra_seeds": [],
+        "selfexplain.audit.size": 10,
+        "selfexplain.deletion_head.dev_size": 10,
+        "rcmd.backbone": str(tiny_encoder),
+        "rcmd.other_backbones.paper.roberta.backbone": tiny_filler,
+        "rcmd.costs": {"batch_sizes": [2], "tokens": 4, "hidden_size": 4, "lengths": [4], "repeats": 1},
+        "focus.backbone": str(save_generator(tmp_path / "blenderbot", "blenderbot")),
+        "focus.news.backbone": str(save_generator(tmp_path / "bart", "bart")),
+        "focus.model.max_source_tokens": 512,
+        "focus.news.model.max_source_tokens": 512,
+        "focus.bertscore": {"backbone": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1},
+        "focus.dial.contexts": 2,
+        "aoa.extra_seeds": [101],
+        "aoa.model.embedding_size": 16,
+        "aoa.model.hidden_size": 16,
+        "aoa.word_classes.classes": 5,
+        "aoa.pretrained.backbone": tiny_filler,
+        "aoa.timed_documents": 2,
+    }.items():
+        project.set(key, value)
+    project.run("snakemake", "--cores", "8")
+
+    for paper, datasets in DATASETS.items():
+        scores = read_scores(project.folder / f"reports/paper/{paper}.csv")
+        assert datasets <= {score.dataset for score in scores}
+        assert all(judge(claim, scores) for claim in CLAIMS[paper])
+    assert "the paper preset" in project.read("reports/paper/index.html")
