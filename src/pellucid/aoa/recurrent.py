@@ -46,7 +46,7 @@ class BidirectionalGRU(nn.Module):
         projected = [linear(own, gru.weight_ih_l0, gru.bias_ih_l0) for gru, own in zip(grus, inputs, strict=True)]
         weights, biases = (torch.stack([getattr(gru, name) for gru in grus]) for name in ("weight_hh_l0", "bias_hh_l0"))
         with torch.autocast("cpu", enabled=False):
-            states = _Recurrence.apply(torch.stack(projected, dim=1), weights, biases)
+            states = _Recurrence.apply(weights, biases, *projected)
         return list(states.unbind(1))
 
 
@@ -58,11 +58,11 @@ class _Recurrence(torch.autograd.Function):
     """
 
     @staticmethod
-    def forward(ctx: Any, projected: Tensor, weights: Tensor, biases: Tensor) -> Tensor:
-        """`projected` is W_i x + b_i [word, direction, batch, 3 * hidden], for the reset, update and new gates."""
+    def forward(ctx: Any, weights: Tensor, biases: Tensor, *projected: Tensor) -> Tensor:
+        """`projected` is each GRU's W_i x + b_i [word, batch, 3 * hidden], for the reset, update and new gates."""
         size, transposed = weights.shape[2], weights.mT.contiguous()
-        states = weights.new_zeros(len(projected) + 1, *projected.shape[1:3], size)
-        gates = projected.to(weights.dtype, copy=True)
+        gates = torch.stack(projected, dim=1).to(weights.dtype)
+        states = weights.new_zeros(len(gates) + 1, *gates.shape[1:3], size)
         recurrent = torch.empty_like(gates)  # W_h h + b_h
         sigmoids, new = gates.split(2 * size, dim=3)
         steps = [recurrent, *recurrent.split(2 * size, dim=3), sigmoids, *sigmoids.chunk(2, dim=3), new]
@@ -76,7 +76,7 @@ class _Recurrence(torch.autograd.Function):
         return states[1:]
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, ...]:
         states, gates, recurrent, weights = ctx.saved_tensors
         r, z, n = gates.chunk(3, dim=3)
         # Each state's derivative by the new gate's input, and by the three parts of W_h h + b_h.
@@ -97,4 +97,4 @@ class _Recurrence(torch.autograd.Function):
         of_weights = torch.einsum("wdbg,wdbh->dgh", parts, states[:-1])
         of_biases = parts.sum((0, 2))
         torch.mul(by_new, totals[1:], out=by_n)
-        return parts, of_weights, of_biases
+        return of_weights, of_biases, *parts.unbind(1)
