@@ -64,7 +64,14 @@ class ChartParser(Parser):
             save_file(self.model.state_dict(), staged / "model.safetensors")
 
     def parse_words(self, sentences: list[list[str]]) -> list[ParsedSentence]:
-        return map_by_length(lambda batch: self.decode(batch, self.embed(batch)), sentences, len, "parsing")
+        def parse(batch: list[list[str]]) -> list[ParsedSentence]:
+            return self.decode(batch, self.embed(batch))
+
+        def tokens(words: list[str]) -> int:
+            """Sentences with the same number of words differ enough in tokens to make a third of a batch padding."""
+            return len(self.backbone.tokenizer.tokenize(" ".join(words))) + 2
+
+        return map_by_length(parse, sentences, tokens, "parsing")
 
     def tag_words(self, sentences: list[list[str]]) -> list[list[str]]:
         def tag(batch: list[list[str]]) -> list[list[str]]:

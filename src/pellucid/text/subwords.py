@@ -51,17 +51,18 @@ def split_subwords(
         **given, truncation=True, max_length=max_tokens, return_offsets_mapping=True, split_special_tokens=True
     )
     # SentencePiece has the special tokens in its vocabulary too, and finds them even so.
-    special = set(tokenizer.all_special_ids) if tokenizer.unk_token_id is not None else set()
+    unknown_id = tokenizer.unk_token_id  # Slow to look up
+    special = set(tokenizer.all_special_ids) if unknown_id is not None else set()
     results = []
     for text, found, offsets in zip(texts, batch["input_ids"], batch["offset_mapping"], strict=True):
         ids = [
-            tokenizer.unk_token_id if token in special and start < end else token
+            unknown_id if token in special and start < end else token
             for token, (start, end) in zip(found, offsets, strict=True)
         ]
         unknown = [
             Span.of(text, start, end)
             for token, (start, end) in zip(ids, offsets, strict=True)
-            if token == tokenizer.unk_token_id and start < end
+            if token == unknown_id and start < end
         ]
         rest = text[max((end for _, end in offsets), default=0) :].lstrip()
         start = len(text) - len(rest)
