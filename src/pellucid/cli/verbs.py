@@ -81,7 +81,7 @@ def classify(
             f"--ranking is for Pellucid's own classifiers. {model} is explained by really deleting phrases."
         )
     options: dict[str, Any] = {} if post_hoc else {"ranking": ranking or "predicted_deletion", "verify": verify}
-    size = 16 if post_hoc else 256
+    size = 16 if post_hoc else 512  # FAISS searches a few hundred queries one by one, and more as a matrix
     run(
         rows,
         lambda batch: classifier.classify_many([row["text"] for row in batch], **options),
