@@ -1,0 +1,1 @@
+"""Pellucid beside its peers, on the same models, inputs and threads. `make bench` runs it."""

@@ -1,0 +1,45 @@
+"""`python -m benchmarks [NAME ...]` writes reports/benchmarks/NAME.csv. It expects what `make bench` prepares."""
+
+import argparse
+import os
+from dataclasses import astuple, fields
+from importlib import import_module
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks.timing import Figure
+from pellucid.cli.loading import quieten_libraries
+from pellucid.files import atomic
+from pellucid.pipeline import machine
+from pellucid.pipeline.forking import THREADS
+from pellucid.pipeline.tables import write_csv
+
+NAMES = ("classify", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts")
+REPORTS = Path("reports/benchmarks")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"The default is all of: {', '.join(NAMES)}.")
+    parser.add_argument("--threads", type=int, default=1, help="For Pellucid and its peers alike.")
+    options = parser.parse_args()
+    if unknown := sorted(set(options.names) - set(NAMES)):
+        parser.error(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(NAMES)}.")
+    os.environ |= dict.fromkeys([*THREADS, "RAYON_NUM_THREADS"], str(options.threads))
+    threadpool_limits(options.threads)  # NumPy has loaded already
+    quieten_libraries()
+
+    commit, changed = machine.git_state()
+    setting = [options.threads, machine.describe_hardware(), f"{(commit or '')[:7]}{'+' * changed}"]
+    for name in options.names or NAMES:
+        rows = []
+        for figure in import_module(f"benchmarks.{name}").run():
+            print(f"{name}: {figure.work}: {figure.system}: {figure.metric} {figure.value:.4g}", flush=True)
+            rows.append([*astuple(figure)[:-1], f"{figure.value:.4g}", *setting])
+        with atomic(REPORTS / f"{name}.csv") as staged:
+            write_csv(staged, [*(field.name for field in fields(Figure)), "threads", "hardware", "commit"], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,72 @@
+"""Classifying and explaining, from raw text, against the bare encoder, integrated gradients and SHAP."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import shap
+import torch
+from captum.attr import LayerIntegratedGradients
+from torch import Tensor
+
+from benchmarks.inputs import CLASSIFIER, reviews
+from benchmarks.timing import OURS, Figure, Timed, agreement, beside_ours, race
+from pellucid import SelfExplainClassifier
+from pellucid.selfexplain.plain import PlainClassifier
+from pellucid.training.backbones import load_encoder
+from pellucid.training.devices import device_of
+
+TEXTS, GRADIENT_TEXTS, SHAP_TEXTS = 1000, 100, 25
+
+
+def run() -> Iterator[Figure]:
+    classifier, texts, work = SelfExplainClassifier.load(CLASSIFIER), reviews(TEXTS), f"{TEXTS} SST sentences"
+    # A copy of its own, since the bare encoder can use fused attention.
+    bare = PlainClassifier(
+        load_encoder(CLASSIFIER / "encoder"), classifier.layers, classifier.config.labels, classifier.plain.max_tokens
+    )
+    bare.network.requires_grad_(False)
+    classifier.classify_many(texts[:8])
+    timed = race({OURS: lambda: classifier.classify_many(texts), "bare_encoder": lambda: bare.logits(texts)})
+    ours = np.array([[own.probabilities[label] for label in bare.labels] for own in timed[OURS].output])
+    yield agreement(work, "bare_encoder", np.abs(ours - timed["bare_encoder"].output.softmax(1).numpy()).max(), 1e-4)
+
+    for name, explain, count in [("captum", _integrated_gradients, GRADIENT_TEXTS), ("shap", _shap, SHAP_TEXTS)]:
+        chosen = slice(None, None, TEXTS // count)
+        explain(bare, texts[:1])
+        own = race({name: lambda explain=explain, chosen=chosen: explain(bare, texts[chosen])}, rounds=1)[name]
+        yield agreement(work, name, np.abs(ours[chosen].max(1) - own.output).max(), 1e-4)
+        timed[name] = Timed(own.seconds * TEXTS / count, own.output)
+    yield from beside_ours(work, timed)
+
+
+def _integrated_gradients(bare: PlainClassifier, texts: Sequence[str]) -> list[float]:
+    """Each text's 50 steps are one batch. Returns the probabilities that were explained."""
+    encoder, explained = bare.backbone.model, []
+
+    def probabilities(ids: Tensor) -> Tensor:
+        return bare.layer.label_logits(encoder(input_ids=ids).last_hidden_state[:, 0]).softmax(1)
+
+    method = LayerIntegratedGradients(probabilities, encoder.get_input_embeddings())
+    for subwords in bare.tokenise(texts):
+        ids = torch.tensor([subwords.ids], device=device_of(encoder))
+        blank = ids.clone()
+        blank[:, 1:-1] = bare.backbone.tokenizer.mask_token_id
+        with torch.no_grad():
+            probability, label = probabilities(ids).max(1)
+        method.attribute(ids, blank, target=label, n_steps=50)
+        explained.append(probability.item())
+    return explained
+
+
+def _shap(bare: PlainClassifier, texts: Sequence[str]) -> list[float]:
+    """Its default for text, the partition explainer. The values of a text add up to its probabilities."""
+
+    encoder, tokenizer = bare.backbone.model, bare.backbone.tokenizer
+
+    def probabilities(batch: np.ndarray) -> np.ndarray:
+        """SHAP writes out the mask token, which Pellucid's own tokenising would read as text."""
+        read = tokenizer(list(map(str, batch)), padding=True, return_tensors="pt").to(device_of(encoder))
+        return bare.layer.label_logits(encoder(**read).last_hidden_state[:, 0]).softmax(1).cpu().numpy()
+
+    explanation = shap.Explainer(probabilities, tokenizer)(list(texts), silent=True)
+    return [(base + own.sum(0)).max() for base, own in zip(explanation.base_values, explanation.values, strict=True)]

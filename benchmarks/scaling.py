@@ -1,0 +1,56 @@
+"""Each command on one row, on a file of the usual size, and on ten times that: its time and its peak memory."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from pathlib import Path
+
+import psutil
+
+from benchmarks import inputs
+from benchmarks.timing import Figure
+from pellucid.files import write_jsonl
+from pellucid.focus.examples import write_marks
+from pellucid.text.words import plain_text
+from pellucid.training.backbones import SMALL_ENCODER
+
+
+def run() -> Iterator[Figure]:
+    reviews = [{"text": text} for text in inputs.reviews(1000)]
+    dialogues = [own for own in inputs.dialogues(40) if own.highlights][:20]
+    cloze = [{"document": plain_text(own.words()), "query": plain_text(own.query)} for own in inputs.questions(100)]
+    for verb, model, rows in [
+        ("parse", None, reviews),
+        ("classify", inputs.CLASSIFIER, reviews),
+        ("compare", SMALL_ENCODER, [{"a": a, "b": b} for a, b in inputs.sts_pairs()[:1024]]),
+        ("attribute", inputs.GENERATOR, [{"source": own.source, "target": own.target} for own in dialogues]),
+        ("steer", inputs.GENERATOR, [{"source": write_marks(own.source, own.highlights)} for own in dialogues]),
+        ("answer", inputs.READER, cloze),
+    ]:
+        command = [verb, *(["--model", str(model)] if model else [])]
+        # The long file repeats the usual one, so it is exactly ten times the work. No copy shares a batch with another.
+        for count in (1, len(rows), 10 * len(rows)):
+            seconds, megabytes = _measure(command, list(islice(cycle(rows), count)))
+            yield Figure(f"{count} rows", verb, "seconds", seconds)
+            yield Figure(f"{count} rows", verb, "peak_mb", megabytes)
+
+
+def _measure(command: Sequence[str], rows: Sequence[dict[str, str]]) -> tuple[float, float]:
+    """Memory is sampled, since the kernel's own peak would start at that of this process."""
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "results").open("w+b") as results:
+        write_jsonl(source := Path(folder, "rows.jsonl"), rows)
+        started, peak = time.perf_counter(), 0
+        with psutil.Popen(
+            [sys.executable, "-m", "pellucid", *command, "--input", source, "--json"], stdout=results
+        ) as own:
+            while own.poll() is None:
+                peak = max(peak, own.memory_info().rss)
+                time.sleep(0.02)
+        seconds = time.perf_counter() - started
+        results.seek(0)
+        if own.returncode or sum(1 for _ in results) != len(rows):
+            raise subprocess.CalledProcessError(own.returncode, command)
+    return seconds, peak / 1e6
