@@ -55,7 +55,7 @@ selfexplain:
     max_tokens: 96  # The window. SST's longest sentence fits.
     max_phrase_words: 5  # The longest phrase that the local layer scores. Long ones explain little.
     neighbours: 5  # K, the concepts retrieved. The paper uses 5 or 10.
-    alpha: 0.1  # Weight of the global layer's loss. The paper tries 0.01, 0.1, 0.5 and 1.
+    alpha: 0.1  # Weight of the global layer's loss. The paper tries 0.01, 0.1, 0.5 and 1. On dev, 0.01 is no better.
     beta: 0.1  # Weight of the local layer's loss, from the same four.
     refresh_steps: {sample: 19, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
     dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.

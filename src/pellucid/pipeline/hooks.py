@@ -29,7 +29,7 @@ STAGES = {
 """The stages of dvc.yaml that each of Snakemake's targets completes."""
 DURATIONS = {
     "sample": "bundled data, 6 to 11 minutes on two cores",
-    "cpu": "the real benchmarks, an estimated six to ten hours on two cores",
+    "cpu": "the real benchmarks, an estimated five to ten hours on two cores",
     "paper": "the papers' backbones and settings, which need a GPU and many hours",
 }
 
