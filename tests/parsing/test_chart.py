@@ -1,3 +1,4 @@
+import logging
 from functools import cache
 from itertools import combinations
 
@@ -7,6 +8,7 @@ import pytest
 from pellucid.corpora.treebanks import read_treebank
 from pellucid.errors import InputError
 from pellucid.parsing.backends import load_parser
+from pellucid.parsing.chart import ChartParser
 from pellucid.parsing.chart_model import best_tree
 from pellucid.parsing.evaluate import bracket_counts, bracket_f1, brackets, right_branching
 from pellucid.parsing.settings import ChartSettings, ParserSettings
@@ -94,3 +96,12 @@ def test_the_bundled_weights_have_the_published_score(chart_parser, root, mirror
     table = {(row.system, row.metric): row.value for row in read_scores(root / "reports/cpu/chart_parser.csv")}
     f1 = bracket_f1(bracket_counts(chart_parser.parse_words([tree.words for tree in gold]), gold))
     assert f1 == pytest.approx(table["chart", "unlabelled_f1"], abs=0.1)
+
+
+def test_counting_a_long_sentences_tokens_logs_no_warning(caplog, monkeypatch):
+    parser, words = ChartParser.load(), ["xqzvkjwpqzxv"] * 70
+    monkeypatch.setattr(logging.getLogger("transformers"), "propagate", True)
+    with caplog.at_level(logging.WARNING, "transformers"):
+        (parsed,) = parser.parse_words([words])
+    assert list(parsed.words) == words
+    assert not caplog.records

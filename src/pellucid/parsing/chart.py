@@ -69,7 +69,7 @@ class ChartParser(Parser):
 
         def tokens(words: list[str]) -> int:
             """Sentences with the same number of words differ enough in tokens to make a third of a batch padding."""
-            return len(self.backbone.tokenizer.tokenize(" ".join(words))) + 2
+            return len(self.backbone.tokenizer.tokenize(" ".join(words), verbose=False)) + 2
 
         return map_by_length(parse, sentences, tokens, "parsing")
 
