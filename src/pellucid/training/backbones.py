@@ -111,8 +111,10 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, traine
                 f"{name}'s {type(tokenizer).__name__} cannot say which characters a token came from, and Pellucid "
                 "needs that to show evidence. Choose a model that has a tokenizer.json."
             )
+        # With `use_kernels`, a model on a GPU fetches compiled layers from the hub when it first trains. It would
+        # then depend on the network, and compute otherwise than the same model loaded again.
         model, found = loader.from_pretrained(
-            source, revision=revision or None, dtype=torch.float32, output_loading_info=True
+            source, revision=revision or None, dtype=torch.float32, output_loading_info=True, use_kernels=False
         )
         if trained_as and (missing := found["missing_keys"]):
             raise InputError(f"{name} was not saved as {trained_as}: it has no weights for {min(missing)}.")
