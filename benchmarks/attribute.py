@@ -15,8 +15,8 @@ from benchmarks.timing import OURS, Figure, agreement, beside_ours, race
 from pellucid import FocusGenerator
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.tokens import read_source, read_target
-from pellucid.training.backbones import SMALL_GENERATOR
-from pellucid.training.devices import device_of
+from pellucid.models.backbones import SMALL_GENERATOR
+from pellucid.models.devices import device_of
 
 
 def run() -> Iterator[Figure]:

@@ -11,9 +11,9 @@ from torch import Tensor
 from benchmarks.inputs import CLASSIFIER, reviews
 from benchmarks.timing import OURS, Figure, Timed, agreement, beside_ours, race
 from pellucid import SelfExplainClassifier
+from pellucid.models.backbones import load_encoder
+from pellucid.models.devices import device_of
 from pellucid.selfexplain.plain import PlainClassifier
-from pellucid.training.backbones import load_encoder
-from pellucid.training.devices import device_of
 
 TEXTS, GRADIENT_TEXTS, SHAP_TEXTS = 1000, 100, 25
 

@@ -9,9 +9,9 @@ from sentence_transformers import SentenceTransformer
 from benchmarks.inputs import sts_pairs
 from benchmarks.timing import OURS, Figure, agreement, beside_ours, race
 from pellucid import RCMDScorer
+from pellucid.models.backbones import SMALL_ENCODER
+from pellucid.models.linear import prefers_onednn, use_onednn
 from pellucid.rcmd.model import cosines
-from pellucid.training.backbones import SMALL_ENCODER
-from pellucid.training.linear import prefers_onednn, use_onednn
 
 
 def run() -> Iterator[Figure]:

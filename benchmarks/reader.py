@@ -15,7 +15,7 @@ from pellucid.aoa.recurrent import BidirectionalGRU
 from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.vocabulary import Vocabulary, count_spellings
 from pellucid.corpora.cloze import Question
-from pellucid.training.devices import device_of, set_seed
+from pellucid.models.devices import device_of, set_seed
 
 SIZES = {"cpu sizes": (128, 96, 16), "paper sizes": (384, 256, 32)}
 """Of the embeddings, the GRUs and the batch."""

@@ -14,8 +14,8 @@ from benchmarks import inputs
 from benchmarks.timing import Figure
 from pellucid.files import write_jsonl
 from pellucid.focus.examples import write_marks
+from pellucid.models.backbones import SMALL_ENCODER
 from pellucid.text.words import plain_text
-from pellucid.training.backbones import SMALL_ENCODER
 
 
 def run() -> Iterator[Figure]:

@@ -9,7 +9,7 @@ from benchmarks.inputs import dialogues
 from benchmarks.timing import Figure, agreement, race
 from pellucid import FocusGenerator
 from pellucid.focus.model import FocusVectors
-from pellucid.training.backbones import SMALL_GENERATOR
+from pellucid.models.backbones import SMALL_GENERATOR
 
 SOURCES, TOKENS = 10, 24
 

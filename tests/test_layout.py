@@ -7,7 +7,7 @@ LEVELS = {
     "errors": 0,
     "files": 0,
     "text": 1,
-    **dict.fromkeys(["corpora", "display", "parsing", "resuming", "training"], 2),
+    **dict.fromkeys(["corpora", "display", "models", "parsing", "resuming", "training"], 2),
 }
 LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "cli": 5}
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from pellucid.aoa.api import AoAReader
     from pellucid.aoa.asking import make_question
     from pellucid.aoa.recipe import fit_reader
-    from pellucid.corpora.books import read_book
+    from pellucid.corpora.user_files.books import read_book
     from pellucid.focus.api import FocusGenerator
     from pellucid.focus.recipe import fit_generator
     from pellucid.focus.settings import FocusSettings
@@ -52,7 +52,7 @@ _MODULES = {
     "fit_generator": "focus.recipe",
     "fit_reader": "aoa.recipe",
     "make_question": "aoa.asking",
-    "read_book": "corpora.books",
+    "read_book": "corpora.user_files.books",
 }
 
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pellucid.corpora.books import read_book
 from pellucid.corpora.cloze import Question, read_questions, write_questions
 from pellucid.corpora.examples import ScoredPair, Triplet, seeded_subset
 from pellucid.corpora.nli import Inference, build_triplets, without_sentences
@@ -12,6 +11,7 @@ from pellucid.corpora.sts import read_stsb
 from pellucid.corpora.subj import read_subj
 from pellucid.corpora.tables import read_table
 from pellucid.corpora.trec import read_trec
+from pellucid.corpora.user_files.books import read_book
 from pellucid.errors import InputError
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pellucid.corpora.books import read_book, read_cbt_books
+from pellucid.corpora.books import read_cbt_books
 from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.glue import read_glue_sst2
 from pellucid.corpora.ists import read_ists
@@ -12,6 +12,7 @@ from pellucid.corpora.personachat import read_dialogues, read_highlights, shares
 from pellucid.corpora.sst import read_sst2, read_sst5
 from pellucid.corpora.trec import read_trec
 from pellucid.corpora.treebanks import read_tree_file, read_treebank
+from pellucid.corpora.user_files.books import read_book
 from pellucid.files import sha256
 from pellucid.focus.examples import dialogue_example
 from pellucid.pipeline.steps.focus.data import news

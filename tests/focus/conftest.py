@@ -4,8 +4,8 @@ import torch
 import pellucid
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.model import FocusVectors
+from pellucid.models.backbones import load_encoder_decoder
 from pellucid.text.sentences import split_sentences
-from pellucid.training.backbones import load_encoder_decoder
 
 
 @pytest.fixture

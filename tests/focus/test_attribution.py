@@ -6,11 +6,9 @@ import torch
 
 import pellucid
 from pellucid.errors import InputError
-from pellucid.focus.attribution import sentence_scores
-from pellucid.focus.evaluate import attributions
-from pellucid.focus.settings import AttributionMethod
+from pellucid.focus.attribution import AttributionMethod, attributions, sentence_scores
+from pellucid.models.backbones import load_encoder_decoder
 from pellucid.rcmd.costs import peak_megabytes
-from pellucid.training.backbones import load_encoder_decoder
 
 METHODS = get_args(AttributionMethod)
 SENTENCES = [slice(0, 5), slice(5, 12), slice(12, 15)]

@@ -3,7 +3,7 @@ import torch
 from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 
 from pellucid.focus.judges import adherence, bert_scores, fluency_surprisals, repetition, rouge_scores
-from pellucid.training.backbones import Backbone, load_encoder
+from pellucid.models.backbones import Backbone, load_encoder
 
 
 def test_rouge_is_the_stemmed_f1():

@@ -16,7 +16,7 @@ import pellucid
 from pellucid.errors import InputError
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.tokens import read_target
-from pellucid.training.backbones import Backbone
+from pellucid.models.backbones import Backbone
 
 TARGET, FIRST_SENTENCE = "long film", slice(1, 6)
 

@@ -7,6 +7,7 @@ import pytest
 
 from pellucid.corpora.treebanks import read_treebank
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_encoder
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.chart import ChartParser
 from pellucid.parsing.chart_model import best_tree
@@ -15,7 +16,6 @@ from pellucid.parsing.settings import ChartSettings, ParserSettings
 from pellucid.parsing.train import train_parser
 from pellucid.pipeline.tables import read_scores
 from pellucid.text.trees import flatten, read_trees
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 TREES = [

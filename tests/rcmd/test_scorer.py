@@ -13,11 +13,11 @@ from pellucid import AlignmentSettings, Span
 from pellucid.corpora.examples import ScoredPair
 from pellucid.corpora.sts import read_semeval
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_encoder
 from pellucid.rcmd import reading
 from pellucid.rcmd.evaluate import similarities
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.settings import Method, RCMDSettings
-from pellucid.training.backbones import load_encoder
 
 A, B = "The zookeeper didn't laugh at the film.", "The keeper laughed 🙂 at the film"
 LONG = "the film is good " * 50

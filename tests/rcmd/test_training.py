@@ -5,9 +5,9 @@ import pellucid
 from pellucid.corpora.examples import ScoredPair, Triplet
 from pellucid.corpora.tables import read_table
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_encoder
 from pellucid.rcmd import train
 from pellucid.rcmd.settings import AlignmentSettings, RCMDSettings, TransportSettings
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 

@@ -2,13 +2,13 @@ import pytest
 
 from pellucid.corpora.examples import LabelledText
 from pellucid.corpora.tables import read_table
+from pellucid.models.backbones import load_encoder
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.deletion.teaching import teach_deletion
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.settings import ConceptSettings, DeletionHeadSettings, SelfExplainSettings
 from pellucid.selfexplain.train import train_classifier
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 

@@ -6,6 +6,7 @@ import torch
 import pellucid
 from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_encoder
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.deletion.measuring import without
 from pellucid.selfexplain.encoding import encode
@@ -13,7 +14,6 @@ from pellucid.selfexplain.phrases import short_phrases
 from pellucid.selfexplain.plain import train_plain
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.windows import shares
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 TEXT = "The plot is thin, but the cast 🙂 is wonderful."

@@ -3,6 +3,7 @@ import torch
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_encoder
 from pellucid.resuming import resumable
 from pellucid.selfexplain.concepts import Concept, ConceptStore, StoreConfig
 from pellucid.selfexplain.evaluate import commonest_first_concept_share, concept_agreement, distinct_concepts_per_input
@@ -10,7 +11,6 @@ from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.results import RetrievedConcept
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.words import is_punctuation, split_words
-from pellucid.training.backbones import load_encoder
 
 CONFIG = StoreConfig(settings=ConceptSettings(), max_tokens=96)
 

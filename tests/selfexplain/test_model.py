@@ -1,10 +1,10 @@
 import pytest
 import torch
 
+from pellucid.models.batching import pooling_weights
 from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.model import Encoded, SelfExplainLayers, pool
 from pellucid.selfexplain.settings import SelfExplainSettings
-from pellucid.training.batching import pooling_weights
 
 
 @pytest.fixture

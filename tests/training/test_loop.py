@@ -5,8 +5,8 @@ import pytest
 import torch
 
 from pellucid.errors import InputError
+from pellucid.models.batching import map_by_length, shuffled_batches
 from pellucid.resuming import resumable
-from pellucid.training.batching import map_by_length, shuffled_batches
 from pellucid.training.loop import DevMetric, fit, learning_rate_factor
 from pellucid.training.settings import TrainingSettings
 

@@ -16,8 +16,8 @@ from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import Question
 from pellucid.errors import InputError
+from pellucid.models.saving import open_saved, saving
 from pellucid.text.spans import best_first
-from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Count, Settings
 
 KIND = "aoa"

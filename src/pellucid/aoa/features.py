@@ -13,7 +13,7 @@ from pellucid.aoa.ngrams.word_classes import WordClasses, cluster_words
 from pellucid.aoa.settings import LanguageModelSettings, WordClassSettings
 from pellucid.corpora.cloze import Question
 from pellucid.files import read_json, write_json
-from pellucid.training.saving import open_saved, saving
+from pellucid.models.saving import open_saved, saving
 
 KIND = "aoa-language-models"
 

@@ -7,9 +7,9 @@ from torch import Tensor, nn
 
 from pellucid.aoa.recurrent import BidirectionalGRU
 from pellucid.aoa.settings import QueryWeights, ReaderSettings
-from pellucid.training.batching import pad
-from pellucid.training.devices import device_of
-from pellucid.training.masking import masked_softmax
+from pellucid.models.batching import pad
+from pellucid.models.devices import device_of
+from pellucid.models.masking import masked_softmax
 
 Ids = Sequence[int]
 

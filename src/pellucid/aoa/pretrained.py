@@ -9,10 +9,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import BLANK, Question
 from pellucid.errors import InputError
+from pellucid.models.backbones import load_masked_language_model
+from pellucid.models.batching import map_by_length, pad
+from pellucid.models.devices import device_of, precision_for
 from pellucid.text.words import plain_form, plain_text
-from pellucid.training.backbones import load_masked_language_model
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import device_of, precision_for
 
 SPARE_NAMES = ["Sam", "Alex", "Robin", "Morgan", "Jordan", "Casey", "Lee", "Pat", "Kim", "Taylor"]
 SPARE_NOUNS = ["creature", "object", "fellow", "item", "figure", "article", "beast", "device", "piece", "matter"]

@@ -17,9 +17,9 @@ from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.vocabulary import Vocabulary
 from pellucid.corpora.cloze import Question
 from pellucid.files import read_json, write_json
-from pellucid.training.batching import map_by_length
-from pellucid.training.devices import default_device
-from pellucid.training.saving import open_saved, saving
+from pellucid.models.batching import map_by_length
+from pellucid.models.devices import default_device
+from pellucid.models.saving import open_saved, saving
 
 KIND = "aoa-reader"
 BATCH_WORDS = 16384

@@ -4,7 +4,7 @@ import logging
 import random
 import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
@@ -18,7 +18,8 @@ from pellucid.aoa.ngrams.kenlm_models import check_order
 from pellucid.aoa.pretrained import PretrainedModel
 from pellucid.aoa.questions import build_questions
 from pellucid.aoa.reader import passages
-from pellucid.aoa.reranking import Weights, rerank, tune_weights
+from pellucid.aoa.rerankers import Reranker
+from pellucid.aoa.reranking import Weights
 from pellucid.aoa.settings import (
     LanguageModelSettings,
     MiraSettings,
@@ -81,21 +82,30 @@ def fit_reader(
         )
         features = language_models.features(replace(question, candidates=best.candidates))
         lists.append(replace(best, features=best.features | features))
-    short = [own.best(N_BEST) for own in lists]
-    weights = tune_weights(short, FEATURES, MiraSettings(), seed)
+
+    def accuracy(answers: Iterable[str]) -> float:
+        return 100 * fmean(question.is_answer(answer) for question, answer in zip(dev, answers, strict=True))
+
     values = {
-        "most_frequent_candidate": 100 * fmean(own.is_answer(most_frequent_candidate(own)) for own in dev),
-        "reader": _accuracy(short, {"reader": 1}),
-        "reranked": _accuracy(short, weights),
+        "most_frequent_candidate": accuracy(map(most_frequent_candidate, dev)),
+        "reader": accuracy(n_best.candidates[0] for n_best in lists),
     }
-    extra = None
+
+    def tune(system: str, features: tuple[str, ...]) -> Weights:
+        reranker = Reranker(features, N_BEST)
+        tuned = reranker.tune(lists, MiraSettings(), seed)
+        values[system] = accuracy(reranker.choose(n_best, tuned) for n_best in lists)
+        return tuned
+
+    weights, extra = tune("reranked", FEATURES), None
     if filler is not None:
-        asked = [replace(question, candidates=own.candidates) for question, own in zip(dev, lists, strict=True)]
-        for own, scores in zip(lists, filler.log_probabilities(asked), strict=True):
-            own.features[PRETRAINED] = scores
-        tuned = tune_weights(lists, (*FEATURES, PRETRAINED), MiraSettings(), seed)
-        extra = PretrainedConfig(settings=PretrainedSettings(backbone=filler.backbone.origin), weights=tuned)
-        values["reranked_with_pretrained"] = _accuracy(lists, tuned)
+        asked = [replace(question, candidates=best.candidates) for question, best in zip(dev, lists, strict=True)]
+        for best, scores in zip(lists, filler.log_probabilities(asked), strict=True):
+            best.features[PRETRAINED] = scores
+        extra = PretrainedConfig(
+            settings=PretrainedSettings(backbone=filler.backbone.origin),
+            weights=tune("reranked_with_pretrained", (*FEATURES, PRETRAINED)),
+        )
     name = f"{len(data)} {'books' if books else 'questions'}"
     return Trained(
         AoAReader(
@@ -152,7 +162,3 @@ def _language_models(text: Sequence[Sequence[str]], order: int) -> LanguageModel
     models, _ = LanguageModels.estimate(text, Path(folder.name, "models"), LanguageModelSettings(order=order), classes)
     weakref.finalize(models, folder.cleanup)
     return models
-
-
-def _accuracy(lists: Sequence[NBest], weights: Weights) -> float:
-    return 100 * fmean(own.correct()[rerank(own, weights)[0]] for own in lists)

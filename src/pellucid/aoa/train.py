@@ -13,7 +13,7 @@ from pellucid.aoa.reader import Passage, Reader, document_length, mentions, pass
 from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.vocabulary import Vocabulary, count_spellings
 from pellucid.corpora.cloze import Question
-from pellucid.training.devices import set_seed
+from pellucid.models.devices import set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings

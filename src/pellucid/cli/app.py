@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from pellucid.cli import project, train, verbs
-from pellucid.cli.escaping import printable
 from pellucid.cli.options import STYLE
 from pellucid.cli.serve.command import serve
 from pellucid.errors import PellucidError
+from pellucid.text.escaping import printable
 
 app = typer.Typer(**STYLE)
 for command in (verbs.parse, verbs.classify, verbs.compare, verbs.attribute, verbs.steer, verbs.answer):

@@ -23,6 +23,6 @@ def quieten_libraries() -> None:
 
 def load_classifier(model: str) -> "SelfExplainClassifier | PostHocClassifier":
     from pellucid import PostHocClassifier, SelfExplainClassifier
-    from pellucid.training.saving import is_saved
+    from pellucid.models.saving import is_saved
 
     return SelfExplainClassifier.load(model) if is_saved(Path(model)) else PostHocClassifier.load(model)

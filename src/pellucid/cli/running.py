@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pellucid.cli.escaping import json_line
 from pellucid.cli.loading import quieten_libraries
 from pellucid.corpora.user_files.grid import Row
 from pellucid.errors import InputError
+from pellucid.text.escaping import json_line
 
 logger = logging.getLogger(__name__)
 

@@ -6,13 +6,13 @@ from rich import get_console
 from rich.text import Text
 
 from pellucid.aoa.results import Answer
-from pellucid.cli.escaping import printable
 from pellucid.display.evidence import pieces
 from pellucid.focus.results import Attribution, Steering
 from pellucid.parsing.results import Parsing
 from pellucid.rcmd.results import Comparison
 from pellucid.selfexplain.overview import Overview
 from pellucid.selfexplain.results import Classification, Phrase
+from pellucid.text.escaping import printable
 from pellucid.text.spans import ScoredSpan, Span
 
 FOR, AGAINST = "bold underline blue", "italic underline dark_orange3"

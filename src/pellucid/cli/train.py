@@ -189,8 +189,8 @@ def answer(
 
 def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list[Any]:
     from pellucid.aoa.asking import make_question
-    from pellucid.corpora.books import books_in, read_book
     from pellucid.corpora.cloze import BLANK, parse_questions
+    from pellucid.corpora.user_files.books import books_in, read_book
 
     if data.is_dir():
         return list(map(read_book, books_in(data)))

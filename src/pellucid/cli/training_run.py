@@ -10,10 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pellucid.cli.escaping import printable
 from pellucid.cli.loading import quieten_libraries
 from pellucid.cli.running import require_writable
 from pellucid.errors import SetupError
+from pellucid.text.escaping import printable
 
 if TYPE_CHECKING:
     from pellucid.training.trained import DevScore, Trained
@@ -30,8 +30,8 @@ NEXT_STEP = {
 
 class TrainingRun:
     def __init__(self, verb: str, data: Path, out: Path, tracked: bool) -> None:
+        from pellucid.models.saving import require_replaceable
         from pellucid.pipeline import machine
-        from pellucid.training.saving import require_replaceable
 
         require_replaceable(out)
         require_writable(out)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from pellucid.aoa.results import Answer
-from pellucid.cli.escaping import spreadsheet_cell
 from pellucid.corpora.user_files.grid import Row
 from pellucid.display.evidence import templates
 from pellucid.files import atomic
@@ -18,6 +17,7 @@ from pellucid.parsing.results import Parsing
 from pellucid.rcmd.results import Comparison, Sides
 from pellucid.selfexplain.overview import Overview
 from pellucid.selfexplain.results import Classification
+from pellucid.text.escaping import spreadsheet_cell
 from pellucid.text.spans import Span
 
 TEMPLATES = Path(__file__).with_name("templates")

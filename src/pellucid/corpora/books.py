@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pellucid.corpora.user_files.decoding import read_user_text
 from pellucid.errors import InputError
 from pellucid.files import read_lines
 from pellucid.text.sentences import split_sentences
@@ -37,23 +36,13 @@ def tokenise_prose(text: str) -> list[list[str]]:
     ]
 
 
-def read_book(path: str | Path) -> Book:
+def parse_book(title: str, text: str) -> Book:
     """A plain-text book, without Project Gutenberg's licence if it has one."""
-    text = read_user_text(Path(path))
     if start := _START.search(text):
         text = _TRANSCRIBERS.sub("", text[start.end() :])
     if end := _END.search(text):
         text = text[: end.start()]
-    return Book(Path(path).stem, tokenise_prose(text))
-
-
-def books_in(folder: Path) -> list[Path]:
-    """Its .txt files at any depth, less hidden ones."""
-    found = (path for path in folder.rglob("*") if path.suffix.lower() == ".txt" and path.is_file())
-    paths = sorted(path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts))
-    if not paths:
-        raise InputError(f"{folder} is not a folder with books in .txt files.")
-    return paths
+    return Book(title, tokenise_prose(text))
 
 
 def read_cbt_books(path: Path) -> list[Book]:

@@ -16,7 +16,7 @@ from pellucid.focus.likelihood import encoded
 from pellucid.focus.model import FocusVectors
 from pellucid.focus.steering import Vectors
 from pellucid.focus.tokens import Tokenised
-from pellucid.training.backbones import Backbone
+from pellucid.models.backbones import Backbone
 
 
 @torch.no_grad()

@@ -9,7 +9,7 @@ from pellucid.focus.memory import Sizes, map_within_budget
 from pellucid.focus.settings import FocusSettings
 from pellucid.focus.steering import UNSTEERED, Steerer
 from pellucid.focus.tokens import Tokenised, tokenise
-from pellucid.training.backbones import Backbone
+from pellucid.models.backbones import Backbone
 
 
 def generate(

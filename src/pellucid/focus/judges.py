@@ -15,10 +15,10 @@ from pellucid.focus.baselines import overlap_scores
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.likelihood import IGNORED
 from pellucid.focus.measures import top_1_hit
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import map_by_length, pad
+from pellucid.models.devices import device_of
 from pellucid.text.words import split_words
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import device_of
 
 
 def rouge_scores(outputs: Sequence[str], targets: Sequence[str]) -> list[dict[str, float]]:

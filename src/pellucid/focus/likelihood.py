@@ -10,9 +10,9 @@ from transformers.modeling_outputs import BaseModelOutput
 
 from pellucid.focus.steering import UNSTEERED, Steerer
 from pellucid.focus.tokens import Tokenised
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import pad
-from pellucid.training.devices import device_of
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import pad
+from pellucid.models.devices import device_of
 
 IGNORED = -100
 

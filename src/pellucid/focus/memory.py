@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
 from pellucid.focus.tokens import Tokenised
-from pellucid.training.batching import map_by_length
+from pellucid.models.batching import map_by_length
 
 R = TypeVar("R")
 Item = TypeVar("Item", bound=Tokenised)

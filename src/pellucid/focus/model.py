@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from pellucid.errors import InputError
-from pellucid.training.devices import device_of
+from pellucid.models.devices import device_of
 
 
 def encoder_layers(model: Any) -> nn.ModuleList:

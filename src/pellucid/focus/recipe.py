@@ -4,22 +4,21 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pellucid.corpora.examples import hold_out
 from pellucid.focus import train as stages
 from pellucid.focus.api import FocusGenerator
-from pellucid.focus.evaluate import attributions, surprisals
+from pellucid.focus.evaluate import surprisals
 from pellucid.focus.examples import FocusExample, read_marks
+from pellucid.focus.leave_one_out import score_for_highlights
 from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import HighlightSettings
-from pellucid.focus.steering import AttentionOffset, Vectors
+from pellucid.focus.steering import Vectors
 from pellucid.focus.tokens import read_source, read_target
+from pellucid.models.backbones import SMALL_GENERATOR
 from pellucid.resuming import map_in_blocks
 from pellucid.text.sentences import split_sentences
+from pellucid.text.spans import ScoredSpan, Span
 from pellucid.text.subwords import require_texts
-from pellucid.training.backbones import SMALL_GENERATOR
 from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, require_enough, require_parallel, schedule
 
 logger = logging.getLogger(__name__)
@@ -72,8 +71,7 @@ def fit_generator(
     logger.info("Training the vectors for %d epochs.", training.epochs)
     histories["vectors"] = stages.train_vectors(generator, train, dev, training=training, seed=seed)
 
-    offsets = {size: perplexity(surprisals(generator, dev, AttentionOffset(size))) for size in OFFSETS}
-    generator.attention_offset = min(offsets, key=offsets.__getitem__)
+    offsets = stages.tune_offset(generator, dev, OFFSETS)
     assert generator.vectors is not None
     values = {
         "unsteered": perplexity(surprisals(generator, dev)),
@@ -92,13 +90,13 @@ def fit_generator(
 def _highlighted(generator: FocusGenerator, rows: Sequence[FocusExample]) -> list[FocusExample]:
     """No more sentences than the target has."""
 
-    def best(row: FocusExample, scores: NDArray[np.float64]) -> FocusExample:
-        read = np.flatnonzero(np.isfinite(scores))
+    def best(row: FocusExample, scored: list[ScoredSpan]) -> FocusExample:
         settings = HighlightSettings(max_sentences=len(split_sentences(row.target)))
-        return replace(row, highlights=[row.sentences[read[n]] for n in settings.choose(scores[read].tolist())])
+        chosen = [scored[place] for place in settings.choose([sentence.score for sentence in scored])]
+        return replace(row, highlights=[Span(span.text, span.start, span.end) for span in chosen])
 
     def highlight(block: Sequence[FocusExample]) -> list[FocusExample]:
-        scored = iter(attributions(generator, [row for row in block if not row.highlights], "loo"))
+        scored = iter(score_for_highlights(generator, [row for row in block if not row.highlights]))
         return [row if row.highlights else best(row, next(scored)) for row in block]
 
     return list(map_in_blocks(highlight, rows, FocusExample, block=BLOCK_ROWS, description="leave-one-out"))

@@ -5,7 +5,6 @@ from typing import Literal
 
 from pellucid.training.settings import Count, Settings, Share, Window
 
-AttributionMethod = Literal["loo", "attention", "gradient_norm", "gradient_x_input"]
 SteeringMethod = Literal["focus_vectors", "attention_offset", "padding"]
 
 MEMORY_MB = 256

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pellucid.errors import InputError
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.settings import FocusSettings
+from pellucid.models.backbones import Backbone
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
-from pellucid.training.backbones import Backbone
 
 
 @dataclass(frozen=True)

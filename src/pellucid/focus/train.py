@@ -1,18 +1,18 @@
-"""The two stages of training: the whole model on its task, then only the focus vectors."""
+"""The stages of training: the whole model on its task, then only the focus vectors, and the attention offset."""
 
 from collections.abc import Sequence
 
 from torch import Tensor, nn
 
 from pellucid.corpora.examples import seeded_subset
-from pellucid.focus.api import FocusGenerator
 from pellucid.focus.bias_units import biases_in_units, state_sizes
 from pellucid.focus.evaluate import surprisals
 from pellucid.focus.examples import FocusExample
+from pellucid.focus.generator import Generator
 from pellucid.focus.likelihood import target_log_probabilities
 from pellucid.focus.measures import perplexity
 from pellucid.focus.model import FocusVectors
-from pellucid.focus.steering import UNSTEERED, Steerer, Vectors
+from pellucid.focus.steering import UNSTEERED, AttentionOffset, Steerer, Vectors
 from pellucid.focus.tokens import Tokenised, tokenise
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
@@ -22,7 +22,7 @@ SIZING_EXAMPLES = 16
 
 
 def fine_tune(
-    generator: FocusGenerator,
+    generator: Generator,
     train: Sequence[FocusExample],
     dev: Sequence[FocusExample],
     *,
@@ -35,7 +35,7 @@ def fine_tune(
 
 
 def train_vectors(
-    generator: FocusGenerator,
+    generator: Generator,
     train: Sequence[FocusExample],
     dev: Sequence[FocusExample],
     *,
@@ -53,8 +53,15 @@ def train_vectors(
         return _fit(generator, vectors, steerer, train, dev, training, seed)
 
 
+def tune_offset(generator: Generator, dev: Sequence[FocusExample], offsets: Sequence[float]) -> dict[float, float]:
+    """Give the generator the attention offset with the lowest dev perplexity. Returns each offset's perplexity."""
+    perplexities = {offset: perplexity(surprisals(generator, dev, AttentionOffset(offset))) for offset in offsets}
+    generator.attention_offset = min(perplexities, key=perplexities.__getitem__)
+    return perplexities
+
+
 def _fit(
-    generator: FocusGenerator,
+    generator: Generator,
     learner: nn.Module,
     steerer: Steerer,
     train: Sequence[FocusExample],

@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from pellucid.errors import InputError
 from pellucid.files import atomic
 from pellucid.focus.model import FocusVectors
-from pellucid.training.backbones import Backbone
+from pellucid.models.backbones import Backbone
 
 KIND = "focus_vectors"
 FORMAT_VERSION = 1

@@ -11,16 +11,16 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from pellucid.errors import InputError
+from pellucid.models.backbones import Backbone, load_encoder
+from pellucid.models.batching import map_by_length, pad, pooling_weights
+from pellucid.models.devices import device_of
+from pellucid.models.saving import open_saved, saving
 from pellucid.parsing.chart_model import ChartModel, all_spans, best_tree
 from pellucid.parsing.parser import MAX_WORDS, Parser
 from pellucid.parsing.settings import ChartSettings
 from pellucid.text.spans import Span
 from pellucid.text.trees import Constituent, ParsedSentence
 from pellucid.text.windows import split_windows, unknown_in
-from pellucid.training.backbones import Backbone, load_encoder
-from pellucid.training.batching import map_by_length, pad, pooling_weights
-from pellucid.training.devices import device_of
-from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings
 
 BUNDLED = Path(__file__).with_name("chart_weights")

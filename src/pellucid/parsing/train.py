@@ -6,14 +6,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import map_by_length, pad
+from pellucid.models.devices import device_of, set_seed
 from pellucid.parsing.chart import ChartConfig, ChartParser
 from pellucid.parsing.evaluate import bracket_counts, bracket_f1
 from pellucid.parsing.parser import MAX_WORDS
 from pellucid.parsing.settings import ChartSettings
 from pellucid.text.trees import ParsedSentence
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import device_of, set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings

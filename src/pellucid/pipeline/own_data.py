@@ -7,8 +7,8 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
-from pellucid.corpora.books import books_in
 from pellucid.corpora.examples import hold_out, same_text
+from pellucid.corpora.user_files.books import books_in
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.corpora.user_files.rows import read_rows
 from pellucid.errors import InputError

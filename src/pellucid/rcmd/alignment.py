@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
+from pellucid.models.batching import pooling_weights
 from pellucid.rcmd.model import cosines
 from pellucid.rcmd.reading import Reading, TokenEncoder
 from pellucid.rcmd.results import Match
 from pellucid.rcmd.settings import AlignmentSettings
 from pellucid.text.spans import Span
-from pellucid.training.batching import pooling_weights
 
 Scores = NDArray[np.float32]
 """Of each span of one text with each span of the other."""

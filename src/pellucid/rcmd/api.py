@@ -8,6 +8,8 @@ from typing import Self
 from safetensors.torch import load_file, save_file
 
 from pellucid.errors import InputError, require_choice
+from pellucid.models.backbones import SMALL_ENCODER, Backbone, load_encoder
+from pellucid.models.saving import is_saved, open_saved, saving
 from pellucid.rcmd.alignment import leftovers, match_spans, match_words
 from pellucid.rcmd.links import break_down
 from pellucid.rcmd.model import contributions, require_room
@@ -17,8 +19,6 @@ from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, Tran
 from pellucid.text.spans import Span, require_spans
 from pellucid.text.subwords import require_text
 from pellucid.text.windows import count_tokens
-from pellucid.training.backbones import SMALL_ENCODER, Backbone, load_encoder
-from pellucid.training.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings
 
 KIND = "rcmd"

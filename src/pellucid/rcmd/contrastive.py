@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
+from pellucid.models.masking import masked_mean
 from pellucid.rcmd.model import cosines
-from pellucid.training.masking import masked_mean
 
 TILE = 2**21
 """The token cosines that the sparse form holds at once, unless one sentence of x has more."""

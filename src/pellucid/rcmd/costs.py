@@ -11,11 +11,11 @@ import torch
 from torch import Tensor
 from torch.profiler import ProfilerActivity, profile
 
+from pellucid.models.devices import default_device
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.background import SENTENCES
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.settings import Method
-from pellucid.training.devices import default_device
 
 Similarity = Callable[[Tensor, Tensor, Tensor, Tensor], Tensor]
 

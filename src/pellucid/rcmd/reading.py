@@ -11,15 +11,15 @@ import torch
 from torch import Tensor, nn
 
 from pellucid.errors import InputError
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import map_by_length, pad
+from pellucid.models.devices import device_of
 from pellucid.rcmd.background import SENTENCES
 from pellucid.rcmd.settings import RCMDSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords
 from pellucid.text.windows import Window, count_tokens, split_windows, unknown_in
 from pellucid.text.words import split_words
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length, pad
-from pellucid.training.devices import device_of
 
 # More leave less padding and encode more repeats once. Fewer keep less in memory.
 PAIRS_AT_ONCE = 512

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from pellucid.corpora.examples import hold_out, same_text
+from pellucid.models.backbones import SMALL_ENCODER
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.baselines import word_overlap
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.train import contrast
 from pellucid.text.subwords import require_texts, split_subwords
-from pellucid.training.backbones import SMALL_ENCODER
 from pellucid.training.loop import DevMetric
 from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, require_enough, require_parallel, schedule
 

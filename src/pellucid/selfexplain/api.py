@@ -12,6 +12,10 @@ from safetensors.torch import load_file, save_file
 from torch.nn.functional import cosine_similarity
 
 from pellucid.errors import InputError, require_choice
+from pellucid.models.backbones import Backbone, load_encoder
+from pellucid.models.batching import map_by_length
+from pellucid.models.devices import device_of
+from pellucid.models.saving import open_saved, saving
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.parsing.settings import ParserSettings
@@ -29,10 +33,6 @@ from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcep
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
 from pellucid.text.spans import best_first
 from pellucid.text.subwords import require_texts
-from pellucid.training.backbones import Backbone, load_encoder
-from pellucid.training.batching import map_by_length
-from pellucid.training.devices import device_of
-from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings
 
 KIND = "selfexplain"

@@ -13,6 +13,9 @@ from torch import Tensor
 
 from pellucid.errors import InputError
 from pellucid.files import read_jsonl, write_jsonl
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import map_by_length, pooling_weights
+from pellucid.models.saving import open_saved, saving
 from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.encoding import encode, input_embeddings
 from pellucid.selfexplain.index import index_for
@@ -20,9 +23,6 @@ from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import map_by_length, pooling_weights
-from pellucid.training.saving import open_saved, saving
 from pellucid.training.settings import Settings, Window
 
 KIND = "concept-store"

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from pellucid.models.backbones import Backbone
+from pellucid.models.batching import pad, pooling_weights
+from pellucid.models.devices import device_of
 from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.phrases import local_phrases
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
-from pellucid.training.backbones import Backbone
-from pellucid.training.batching import pad, pooling_weights
-from pellucid.training.devices import device_of
 
 
 @dataclass(frozen=True)

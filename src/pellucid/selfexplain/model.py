@@ -6,9 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, cross_entropy, nll_loss, relu
 
+from pellucid.models.masking import masked_softmax
 from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.settings import SelfExplainSettings
-from pellucid.training.masking import masked_softmax
 
 
 @dataclass(frozen=True)

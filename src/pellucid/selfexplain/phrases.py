@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from pellucid.parsing.parser import Parse
+from pellucid.corpora.examples import LabelledText
+from pellucid.parsing.parser import Parse, Parser
 from pellucid.text.spans import Scored, Span, best_first
 from pellucid.text.words import is_punctuation
 
@@ -12,6 +13,11 @@ from pellucid.text.words import is_punctuation
 class ParsedExample:
     parse: Parse
     label: str
+
+
+def parse_examples(parser: Parser, rows: Sequence[LabelledText]) -> list[ParsedExample]:
+    parses = parser.parse([row.text for row in rows])
+    return [ParsedExample(parse, row.label) for parse, row in zip(parses, rows, strict=True)]
 
 
 def words_of(parse: Parse) -> list[Span]:

@@ -9,13 +9,13 @@ from torch.nn.functional import cross_entropy
 
 from pellucid.corpora.examples import LabelledText
 from pellucid.errors import InputError
+from pellucid.models.backbones import Backbone
+from pellucid.models.devices import device_of, set_seed
 from pellucid.selfexplain.encoding import encode
 from pellucid.selfexplain.model import LabelLayer
-from pellucid.selfexplain.windows import mean_logits, warn_of_cuts
+from pellucid.selfexplain.windows import mean_logits
 from pellucid.text.subwords import Subwords, split_subwords
 from pellucid.text.windows import Window, split_windows
-from pellucid.training.backbones import Backbone
-from pellucid.training.devices import device_of, set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
@@ -84,11 +84,11 @@ def train_plain(
         logits = classifier.batch_logits([subwords for subwords, _ in batch])
         return cross_entropy(logits, torch.tensor([labels.index(row.label) for _, row in batch], device=logits.device))
 
-    tokenised = classifier.tokenise([row.text for row in train])
-    warn_of_cuts(tokenised)
+    # As in SelfExplain's training, each window of a long text gets the text's label.
+    covered = zip(train, classifier.windows([row.text for row in train]), strict=True)
     history = fit(
         classifier.network,
-        list(zip(tokenised, train, strict=True)),
+        [(window.subwords, row) for row, windows in covered for window in windows],
         length=lambda example: len(example[0].ids),
         loss=loss,
         dev=classifier.dev_accuracy(dev),

@@ -9,6 +9,9 @@ import torch
 from torch import Tensor
 
 from pellucid.errors import InputError
+from pellucid.models.backbones import Backbone, load_sequence_classifier
+from pellucid.models.batching import pad
+from pellucid.models.devices import device_of
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parser
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
@@ -18,9 +21,6 @@ from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logi
 from pellucid.text.spans import best_first
 from pellucid.text.subwords import Subwords, require_texts
 from pellucid.text.windows import Window, split_windows, unknown_in
-from pellucid.training.backbones import Backbone, load_sequence_classifier
-from pellucid.training.batching import pad
-from pellucid.training.devices import device_of
 
 MAX_TOKENS = 512
 MAX_PHRASE_WORDS = 5

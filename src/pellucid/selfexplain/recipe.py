@@ -10,20 +10,19 @@ from statistics import fmean
 
 from pellucid.corpora.examples import LabelledText, hold_out
 from pellucid.errors import InputError
+from pellucid.models.backbones import SMALL_ENCODER, load_encoder
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.baselines import bag_of_words_labels, majority_label
-from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.deletion.teaching import teach_deletion
-from pellucid.selfexplain.phrases import ParsedExample
+from pellucid.selfexplain.phrases import ParsedExample, parse_examples
 from pellucid.selfexplain.plain import distinct_labels
 from pellucid.selfexplain.settings import ConceptSettings, DeletionHeadSettings, SelfExplainSettings
-from pellucid.selfexplain.train import train_classifier
+from pellucid.selfexplain.train import first_store, split_long_texts, train_classifier
 from pellucid.text.subwords import require_texts
 from pellucid.text.windows import split_windows
-from pellucid.training.backbones import SMALL_ENCODER, load_encoder
 from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, require_enough, require_parallel, schedule
 
 logger = logging.getLogger(__name__)
@@ -60,27 +59,21 @@ def fit_classifier(
 
     encoder = load_encoder(backbone)
     window = encoder.window(MAX_TOKENS)
-    covered = split_windows(encoder.tokenizer, [row.text for row in train], window)
     if learning_rate is None:
         learning_rate = 2e-4 if encoder.model.config.hidden_size <= 384 else 3e-5
-    parts = sum(map(len, covered))
+    parts = sum(map(len, split_windows(encoder.tokenizer, [row.text for row in train], window)))
     training = schedule(parts, epochs, range(2, 11), batch_size, learning_rate, weight_decay=0.01, evaluations=6)
     logger.info("Parsing %d texts to train on, and %d held out.", len(train), len(dev))
     parser = load_parser()
-    parses, held_out = (parser.parse([row.text for row in own]) for own in (train, dev))
-    examples = [
-        ParsedExample(parse.within(own.span), row.label)
-        for row, parse, windows in zip(train, parses, covered, strict=True)
-        for own in windows
-    ]
+    examples, held_out = (parse_examples(parser, rows) for rows in (train, dev))
 
     logger.info("Training the classifier for %d epochs.", training.epochs)
     settings = SelfExplainSettings(max_tokens=window, refresh_steps=math.ceil(parts / batch_size))
     classifier, history = train_classifier(
         encoder,
-        ConceptStore.build(examples, encoder, ConceptSettings(), window),
+        first_store(encoder, examples, ConceptSettings(), window),
         examples,
-        [ParsedExample(parse, row.label) for parse, row in zip(held_out, dev, strict=True)],
+        held_out,
         parser=ParserSettings(),
         settings=settings,
         training=training,
@@ -89,14 +82,14 @@ def fit_classifier(
     classifier.parser = parser
 
     logger.info("Teaching it what deleting a phrase does.")
-    lessons = _some([example.parse for example in examples], HEAD_WORDS, seed)
+    head_train = _some(split_long_texts(examples, encoder, window), HEAD_WORDS, seed)
     head = teach_deletion(
         classifier,
-        lessons,
-        _some([part for own in classifier.in_windows(held_out) for part in own], HEAD_DEV_WORDS, seed),
+        head_train,
+        _some(split_long_texts(held_out, encoder, window), HEAD_DEV_WORDS, seed),
         deletions=DELETIONS,
         settings=DeletionHeadSettings(),
-        training=schedule(len(lessons), None, range(4, 11), 32, 2e-3, warmup=0.05, weight_decay=0.01),
+        training=schedule(len(head_train), None, range(4, 11), 32, 2e-3, warmup=0.05, weight_decay=0.01),
         seed=seed,
     )
     return Trained(
@@ -107,8 +100,9 @@ def fit_classifier(
     )
 
 
-def _some(parses: list[Parse], words: int, seed: int) -> list[Parse]:
-    shuffled = Random(seed).sample(parses, len(parses))
+def _some(examples: list[ParsedExample], words: int, seed: int) -> list[Parse]:
+    """A seeded draw of the texts, with about that many words in all."""
+    shuffled = [example.parse for example in Random(seed).sample(examples, len(examples))]
     totals = accumulate((len(parse.words) for parse in shuffled), initial=0)
     return [parse for parse, before in zip(shuffled, totals, strict=False) if before < words]
 

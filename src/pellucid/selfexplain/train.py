@@ -7,6 +7,8 @@ import torch
 from torch import Tensor
 
 from pellucid.corpora.examples import LabelledText
+from pellucid.models.backbones import Backbone
+from pellucid.models.devices import set_seed
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.api import SelfExplainClassifier, SelfExplainConfig
 from pellucid.selfexplain.concepts import ConceptStore
@@ -14,11 +16,9 @@ from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights
 from pellucid.selfexplain.model import pool
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.plain import distinct_labels
-from pellucid.selfexplain.settings import SelfExplainSettings
-from pellucid.selfexplain.windows import warn_of_cuts
-from pellucid.training.backbones import Backbone
+from pellucid.selfexplain.settings import ConceptSettings, SelfExplainSettings
+from pellucid.text.windows import split_windows
 from pellucid.training.checkpoints import Carried
-from pellucid.training.devices import set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import fit
 from pellucid.training.settings import TrainingSettings
@@ -30,6 +30,24 @@ class _Example:
     label: int
     own_concepts: frozenset[int]
     """Never retrieved for this example: no new text will find its own phrases in the store."""
+
+
+def split_long_texts(examples: Sequence[ParsedExample], backbone: Backbone, max_tokens: int) -> list[ParsedExample]:
+    """Each window of a long text becomes an example, with the text's label."""
+    backbone.check_window(max_tokens)
+    covered = split_windows(backbone.tokenizer, [example.parse.text for example in examples], max_tokens)
+    return [
+        ParsedExample(example.parse.within(window.span), example.label)
+        for example, windows in zip(examples, covered, strict=True)
+        for window in windows
+    ]
+
+
+def first_store(
+    backbone: Backbone, train: Sequence[ParsedExample], settings: ConceptSettings, max_tokens: int
+) -> ConceptStore:
+    """The concepts that training starts from, as the pretrained encoder reads them."""
+    return ConceptStore.build(split_long_texts(train, backbone, max_tokens), backbone, settings, max_tokens)
 
 
 def train_classifier(
@@ -44,6 +62,7 @@ def train_classifier(
     seed: int,
 ) -> tuple[SelfExplainClassifier, History]:
     """Train `backbone` in place. `store` holds the training set's concepts, and ends up to date."""
+    train = split_long_texts(train, backbone, settings.max_tokens)
     labels = distinct_labels([example.label for example in train])
     set_seed(seed)
     config = SelfExplainConfig(backbone=backbone.origin, labels=labels, parser=parser, settings=settings)
@@ -52,8 +71,6 @@ def train_classifier(
         _Example(text, labels.index(example.label), store.ids_in(example.parse))
         for text, example in zip(classifier.prepare([example.parse for example in train]), train, strict=True)
     ]
-
-    warn_of_cuts([example.text.subwords for example in examples])
 
     def loss(batch: list[_Example]) -> Tensor:
         texts = [example.text for example in batch]

@@ -1,16 +1,13 @@
 """The rule for a long text: its logits are the mean of its windows', weighted by their numbers of tokens."""
 
-import logging
 from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
+from pellucid.models.batching import map_by_length
 from pellucid.text.subwords import Subwords
 from pellucid.text.windows import Window, shares
-from pellucid.training.batching import map_by_length
-
-logger = logging.getLogger(__name__)
 
 BatchLogits = Callable[[Sequence[Subwords]], Tensor]
 
@@ -33,10 +30,3 @@ def weighted_mean(rows: Tensor, windows: Sequence[Window]) -> Tensor:
 def mean_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> Tensor:
     """[text, label]."""
     return torch.stack(list(map(weighted_mean, window_logits(classify, texts), texts)))
-
-
-def warn_of_cuts(train: Sequence[Subwords]) -> None:
-    if cut := sum(bool(text.unread) for text in train):
-        logger.warning(
-            "%d of %d training texts pass max_tokens, and only their starts are learned from.", cut, len(train)
-        )

@@ -1,1 +1,1 @@
-"""The training loop that all the models share, and how models are loaded and saved."""
+"""The training loop that all the models share."""

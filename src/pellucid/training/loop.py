@@ -13,10 +13,10 @@ from torch import Tensor, nn
 
 from pellucid.display.progress import Progress
 from pellucid.errors import InputError
+from pellucid.models.batching import shuffled_batches
+from pellucid.models.devices import precision_for, set_seed
 from pellucid.resuming import next_place
-from pellucid.training.batching import shuffled_batches
 from pellucid.training.checkpoints import Carried, Checkpoints
-from pellucid.training.devices import precision_for, set_seed
 from pellucid.training.history import History, Measurement
 from pellucid.training.processes import join_others, process_count, process_index, share_step
 from pellucid.training.settings import TrainingSettings

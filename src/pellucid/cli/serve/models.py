@@ -10,9 +10,9 @@ from typing import Any
 from pellucid import AoAReader, FocusGenerator, RCMDScorer
 from pellucid.cli.loading import load_classifier
 from pellucid.errors import InputError
+from pellucid.models.backbones import SMALL_ENCODER, SMALL_GENERATOR
+from pellucid.models.saving import is_saved, saved_kind
 from pellucid.parsing.backends import load_parser
-from pellucid.training.backbones import SMALL_ENCODER, SMALL_GENERATOR
-from pellucid.training.saving import is_saved, saved_kind
 
 KINDS = {
     "classify": "selfexplain",

@@ -8,13 +8,13 @@ from flask import Flask, Response, request
 from pydantic import BaseModel, ConfigDict, ValidationError
 from werkzeug.exceptions import HTTPException, NotFound
 
-from pellucid.cli.escaping import json_line
 from pellucid.cli.inputs import split_candidates
 from pellucid.cli.serve.models import KINDS, Models
 from pellucid.display.evidence import templates
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import describe
 from pellucid.parsing.backends import show_parses
+from pellucid.text.escaping import json_line
 from pellucid.text.spans import Span
 from pellucid.text.subwords import require_text
 

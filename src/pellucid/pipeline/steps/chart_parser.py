@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from pellucid.corpora.treebanks import read_treebank
+from pellucid.models.backbones import load_encoder
 from pellucid.parsing.evaluate import bracket_counts, bracket_f1, right_branching
 from pellucid.parsing.settings import ChartSettings
 from pellucid.parsing.train import train_parser
 from pellucid.pipeline.outcome import Outcome, matching
 from pellucid.pipeline.scoring import Scorer
 from pellucid.text.trees import ParsedSentence
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 CREDIT = (

@@ -5,11 +5,11 @@ from captum.attr import IntegratedGradients
 from torch import Tensor
 
 from pellucid.errors import InputError
+from pellucid.models.devices import device_of
 from pellucid.selfexplain.deletion.measuring import log_odds
 from pellucid.selfexplain.encoding import Prepared, sentence_position
 from pellucid.selfexplain.plain import PlainClassifier
 from pellucid.text.spans import ScoredSpan
-from pellucid.training.devices import device_of
 
 
 def integrated_gradients(classifier: PlainClassifier, text: Prepared, steps: int, blank: str) -> list[ScoredSpan]:

@@ -6,10 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm, one_hot
 
+from pellucid.models.masking import masked_mean
 from pellucid.selfexplain.deletion.measuring import log_odds
 from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.settings import DeletionHeadSettings
-from pellucid.training.masking import masked_mean
 
 DEPTHS = (1 / 3, 2 / 3, 1)
 """The layers whose states the head reads, as shares of the encoder's depth."""

@@ -11,6 +11,8 @@ from torch.nn.functional import mse_loss
 from torch.nn.utils.rnn import pad_sequence
 
 from pellucid.errors import InputError
+from pellucid.models.batching import map_by_length, pooling_weights
+from pellucid.models.devices import device_of, set_seed
 from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.audit.faithfulness import correlations
@@ -19,8 +21,6 @@ from pellucid.selfexplain.deletion.measuring import measure_deletions
 from pellucid.selfexplain.encoding import Prepared, encode
 from pellucid.selfexplain.results import Phrase
 from pellucid.selfexplain.settings import DeletionHeadSettings
-from pellucid.training.batching import map_by_length, pooling_weights
-from pellucid.training.devices import device_of, set_seed
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from pellucid.corpora.books import books_in, read_book, read_cbt_books
+from pellucid.corpora.books import read_cbt_books
+from pellucid.corpora.user_files.books import books_in, read_book
 from pellucid.files import write_jsonl
 from pellucid.pipeline.outcome import Outcome, Splits, matching, only
 from pellucid.pipeline.own_data import OwnData

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from pellucid.corpora.examples import seeded_subset
 from pellucid.files import read_jsonl, write_jsonl
-from pellucid.focus.evaluate import attributions
+from pellucid.focus.attribution import attributions
 from pellucid.focus.examples import FocusExample
+from pellucid.models.devices import precision_for
 from pellucid.pipeline.steps.focus.highlights import Attributed
 from pellucid.pipeline.steps.focus.loading import load_generator
 from pellucid.resuming import map_in_blocks
-from pellucid.training.devices import precision_for
 
 BLOCK_SOURCES = 20
 

@@ -8,9 +8,9 @@ from pellucid.focus.examples import FocusExample, HeldOutExample
 from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import FocusSettings
 from pellucid.focus.tokens import read_target
+from pellucid.models.backbones import load_encoder_decoder
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.steps.focus.subsets import Subsets
-from pellucid.training.backbones import load_encoder_decoder
 
 
 def run(

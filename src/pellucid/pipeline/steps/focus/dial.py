@@ -9,11 +9,11 @@ from pellucid.focus.judges import adherence, fluency_surprisals, repetition
 from pellucid.focus.measures import perplexity
 from pellucid.focus.steering import AttentionOffset, Steerer, Vectors
 from pellucid.focus.vector_files import read_vectors
+from pellucid.models.backbones import load_language_model
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.schema.focus import DialSettings
 from pellucid.pipeline.steps.focus.loading import load_generator
 from pellucid.pipeline.steps.focus.subsets import Subsets, rows_of_contexts
-from pellucid.training.backbones import load_language_model
 
 
 def run(

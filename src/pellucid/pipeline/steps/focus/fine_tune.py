@@ -7,8 +7,8 @@ from pellucid.focus.api import FocusGenerator
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.settings import FocusSettings
 from pellucid.focus.train import fine_tune
+from pellucid.models.backbones import load_encoder_decoder
 from pellucid.pipeline.outcome import Outcome
-from pellucid.training.backbones import load_encoder_decoder
 from pellucid.training.settings import TrainingSettings
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 from pellucid.files import read_jsonl
+from pellucid.focus.attribution import AttributionMethod, attributions
 from pellucid.focus.baselines import model_free_scores
-from pellucid.focus.evaluate import attributions, read_sentences
+from pellucid.focus.evaluate import read_sentences
 from pellucid.focus.examples import HeldOutExample
 from pellucid.focus.measures import top_1_hit
-from pellucid.focus.settings import AttributionMethod
 from pellucid.pipeline.outcome import Outcome, Score
 from pellucid.pipeline.scoring import Scorer
 from pellucid.pipeline.steps.focus.loading import load_generator

@@ -12,12 +12,12 @@ from pellucid.focus.examples import FocusExample, HeldOutExample
 from pellucid.focus.judges import bert_scores, rouge_scores
 from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer, Vectors
 from pellucid.focus.vector_files import read_vectors
+from pellucid.models.backbones import load_encoder
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.schema.focus import BERTScoreSettings
 from pellucid.pipeline.steps.focus.loading import load_generator
 from pellucid.pipeline.steps.focus.subsets import rows_of_contexts
 from pellucid.pipeline.steps.focus.systems import NO_HIGHLIGHT, SIBLING, Prediction
-from pellucid.training.backbones import load_encoder
 
 
 def run(

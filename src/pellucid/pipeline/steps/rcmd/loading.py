@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from pellucid.models.backbones import load_encoder
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.settings import RCMDSettings, TransportSettings
-from pellucid.training.backbones import load_encoder
 
 
 def load_scorer(trained: list[Path], backbone: str, max_tokens: int, transport: TransportSettings) -> RCMDScorer:

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from pellucid.corpora.examples import ScoredPair, Triplet, seeded_subset
 from pellucid.files import read_jsonl
+from pellucid.models.backbones import load_encoder
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.steps.rcmd.systems import Encoder
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.settings import RCMDSettings
 from pellucid.rcmd.train import train_scorer
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 

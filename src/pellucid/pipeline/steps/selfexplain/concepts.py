@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from pellucid.files import read_jsonl
+from pellucid.models.backbones import load_encoder
 from pellucid.pipeline.outcome import Outcome
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.settings import ConceptSettings
-from pellucid.training.backbones import load_encoder
 
 
 def run(*, train: Path, backbone: str, concepts: ConceptSettings, max_tokens: int, store: Path) -> Outcome:

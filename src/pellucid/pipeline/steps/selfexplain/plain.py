@@ -4,9 +4,9 @@ from pathlib import Path
 
 from pellucid.corpora.examples import LabelledText
 from pellucid.files import read_jsonl, write_json
+from pellucid.models.backbones import load_encoder
 from pellucid.pipeline.outcome import Outcome, Splits
 from pellucid.selfexplain.plain import train_plain
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from pellucid.files import read_jsonl
+from pellucid.models.backbones import load_encoder
 from pellucid.parsing.settings import ParserSettings
 from pellucid.pipeline.outcome import Outcome
 from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.settings import SelfExplainSettings
 from pellucid.selfexplain.train import train_classifier
-from pellucid.training.backbones import load_encoder
 from pellucid.training.settings import TrainingSettings
 
 

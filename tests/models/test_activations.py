@@ -3,8 +3,8 @@ import torch
 from transformers import T5Config, T5EncoderModel
 from transformers.activations import NewGELUActivation
 
-from pellucid.training.activations import fuse_gelu
-from pellucid.training.backbones import load_encoder
+from pellucid.models.activations import fuse_gelu
+from pellucid.models.backbones import load_encoder
 
 
 def test_the_fused_gelu_gives_the_same_states_and_saves_the_same_weights():

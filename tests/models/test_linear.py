@@ -3,7 +3,7 @@ import copy
 import pytest
 import torch
 
-from pellucid.training.linear import OneDNNLinear, prefers_onednn, use_onednn
+from pellucid.models.linear import OneDNNLinear, prefers_onednn, use_onednn
 
 pytestmark = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs a torch with oneDNN")
 

@@ -20,9 +20,9 @@ from transformers import (
 from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
-from pellucid.training.activations import fuse_gelu
-from pellucid.training.devices import default_device
-from pellucid.training.linear import prefers_onednn, use_onednn
+from pellucid.models.activations import fuse_gelu
+from pellucid.models.devices import default_device
+from pellucid.models.linear import prefers_onednn, use_onednn
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_GENERATOR = "google/flan-t5-small"

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from pellucid.errors import InputError, SetupError
+from pellucid.models.backbones import load_encoder, load_encoder_decoder
+from pellucid.models.saving import open_saved, saving
 from pellucid.rcmd.settings import RCMDSettings
-from pellucid.training.backbones import load_encoder, load_encoder_decoder
-from pellucid.training.saving import open_saved, saving
 
 
 def save(folder, max_tokens=9):

@@ -1,0 +1,87 @@
+"""An encoder-decoder with its settings and focus vectors: what training changes, and what is saved."""
+
+import math
+from numbers import Real
+from pathlib import Path
+from typing import Self
+
+from pellucid.errors import InputError
+from pellucid.focus.model import FocusVectors
+from pellucid.focus.settings import MEMORY_MB, FocusSettings
+from pellucid.focus.vector_files import read_vectors, write_vectors
+from pellucid.models.backbones import Backbone, load_encoder_decoder
+from pellucid.models.saving import is_saved, open_saved, saving
+from pellucid.training.settings import Settings, Weight
+
+KIND = "focus"
+VECTORS = "vectors.safetensors"
+UNTUNED_OFFSET = 1.0
+
+
+class FocusConfig(Settings):
+    backbone: str
+    settings: FocusSettings
+    attention_offset: Weight
+
+
+class Generator:
+    """`FocusGenerator` adds `attribute` and `steer`. Training needs neither, so an edit to them retrains nothing."""
+
+    def __init__(self, backbone: Backbone, settings: FocusSettings) -> None:
+        self.backbone, self.settings, self.name = backbone, settings, backbone.origin
+        self.vectors: FocusVectors | None = None
+        self.attention_offset = UNTUNED_OFFSET
+        self.memory_mb: float = MEMORY_MB
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name == "settings":
+            if not isinstance(value, FocusSettings):
+                raise InputError(f"settings takes a pellucid.FocusSettings, not {type(value).__name__}.")
+            self.backbone.check_window(max(value.max_source_tokens, value.max_target_tokens))
+        super().__setattr__(
+            name, require_from_zero_up(value, name) if name in ("attention_offset", "memory_mb") else value
+        )
+
+    @classmethod
+    def load(cls, model: str | Path) -> Self:
+        """A saved generator, or any Hugging Face encoder-decoder as it is, by name or folder."""
+        folder = Path(model)
+        if not is_saved(folder):
+            backbone = load_encoder_decoder(model)
+            # T5 has no limit of its own, and was trained on 512 tokens.
+            source = backbone.window(getattr(backbone.model.config, "max_position_embeddings", 512))
+            return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=backbone.window(200)))
+        config = open_saved(folder, KIND, FocusConfig)
+        generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
+        generator.attention_offset, generator.name = config.attention_offset, str(model)
+        if (folder / VECTORS).exists():
+            generator.load_vectors(folder / VECTORS)
+        return generator
+
+    def save(self, folder: str | Path) -> None:
+        config = FocusConfig(
+            backbone=self.backbone.origin, settings=self.settings, attention_offset=self.attention_offset
+        )
+        with saving(Path(folder), KIND, config) as staged:
+            self.backbone.save(staged / "base")
+            if self.vectors is not None:
+                self.save_vectors(staged / VECTORS)
+
+    def load_vectors(self, path: str | Path) -> None:
+        """Vectors that were trained on other weights are refused."""
+        self.vectors = read_vectors(Path(path), self.backbone)
+
+    def save_vectors(self, path: str | Path) -> None:
+        """The vectors alone, in a small file that names their model."""
+        write_vectors(Path(path), self._trained_vectors(), self.backbone)
+
+    def _trained_vectors(self) -> FocusVectors:
+        if self.vectors is None:
+            raise InputError(f"This copy of {self.backbone.origin} has no trained focus vectors.")
+        return self.vectors
+
+
+def require_from_zero_up(value: object, name: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise InputError(f"{name} is {value!r}, but it should be a number from 0 up.")
+    return float(value)
