@@ -26,7 +26,7 @@ def run() -> Iterator[Figure]:
     stock = AutoModelForSeq2SeqLM.from_pretrained(SMALL_GENERATOR).to(device_of(tuned))
     peers = {"captum": (stock, 1), "captum_batched": (stock, 16), "captum_batched_on_our_layers": (tuned, 16)}
     for work, examples in {"20 dialogues": dialogues(20), "4 articles": articles(4)}.items():
-        rivals = {name: partial(_captum, generator, examples, *own) for name, own in peers.items()}
+        rivals = {name: partial(_captum, generator, examples, *peer) for name, peer in peers.items()}
         timed = race({OURS: partial(_ours, generator, examples), **rivals})
         for name in peers:
             yield agreement(work, name, np.abs(np.subtract(timed[OURS].output, timed[name].output)).max(), 2e-3)
@@ -35,8 +35,11 @@ def run() -> Iterator[Figure]:
 
 def _ours(generator: FocusGenerator, examples: Sequence[FocusExample]) -> list[float]:
     """A source at a time, as the command does."""
-    results = (generator.attribute(own.source, own.target, own.sentences, prompt=own.prompt) for own in examples)
-    return [own.score for result in results for own in sorted(result.sentences, key=lambda span: span.start)]
+    results = (
+        generator.attribute(example.source, example.target, example.sentences, prompt=example.prompt)
+        for example in examples
+    )
+    return [sentence.score for result in results for sentence in sorted(result.sentences, key=lambda span: span.start)]
 
 
 @torch.no_grad()

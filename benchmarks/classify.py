@@ -27,15 +27,15 @@ def run() -> Iterator[Figure]:
     bare.network.requires_grad_(False)
     classifier.classify_many(texts[:8])
     timed = race({OURS: lambda: classifier.classify_many(texts), "bare_encoder": lambda: bare.logits(texts)})
-    ours = np.array([[own.probabilities[label] for label in bare.labels] for own in timed[OURS].output])
+    ours = np.array([[result.probabilities[label] for label in bare.labels] for result in timed[OURS].output])
     yield agreement(work, "bare_encoder", np.abs(ours - timed["bare_encoder"].output.softmax(1).numpy()).max(), 1e-4)
 
     for name, explain, count in [("captum", _integrated_gradients, GRADIENT_TEXTS), ("shap", _shap, SHAP_TEXTS)]:
         chosen = slice(None, None, TEXTS // count)
         explain(bare, texts[:1])
-        own = race({name: lambda explain=explain, chosen=chosen: explain(bare, texts[chosen])}, rounds=1)[name]
-        yield agreement(work, name, np.abs(ours[chosen].max(1) - own.output).max(), 1e-4)
-        timed[name] = Timed(own.seconds * TEXTS / count, own.output)
+        timing = race({name: lambda explain=explain, chosen=chosen: explain(bare, texts[chosen])}, rounds=1)[name]
+        yield agreement(work, name, np.abs(ours[chosen].max(1) - timing.output).max(), 1e-4)
+        timed[name] = Timed(timing.seconds * TEXTS / count, timing.output)
     yield from beside_ours(work, timed)
 
 
@@ -69,4 +69,6 @@ def _shap(bare: PlainClassifier, texts: Sequence[str]) -> list[float]:
         return bare.layer.label_logits(encoder(**read).last_hidden_state[:, 0]).softmax(1).cpu().numpy()
 
     explanation = shap.Explainer(probabilities, tokenizer)(list(texts), silent=True)
-    return [(base + own.sum(0)).max() for base, own in zip(explanation.base_values, explanation.values, strict=True)]
+    return [
+        (base + values.sum(0)).max() for base, values in zip(explanation.base_values, explanation.values, strict=True)
+    ]

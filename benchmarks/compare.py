@@ -34,7 +34,7 @@ def run() -> Iterator[Figure]:
     scorer.compare_many(pairs[:8])
     systems = {OURS: lambda: scorer.compare_many(pairs), **peers(""), **(peers("_onednn") if prefers_onednn() else {})}
     timed = race(systems)
-    pooled = [own.score for own in scorer.compare_many(pairs, "mean_pooling")]
+    pooled = [comparison.score for comparison in scorer.compare_many(pairs, "mean_pooling")]
     yield agreement(work, "cosine", np.abs(pooled - timed["cosine"].output).max(), 1e-4)
     greedy = [_bert_score(cosines(a.vectors, b.vectors).numpy()) for a, b in scorer.encoder.read_pairs(pairs)]
     yield agreement(work, "bert_score", np.abs(greedy - timed["bert_score"].output).max(), 1e-4)

@@ -29,8 +29,8 @@ def run() -> Iterator[Figure]:
         vectors = embed_concepts(concepts, classifier.backbone, config)
     readings = classifier.read_whole(classifier.parser.parse(inputs.reviews(QUERIES)), "lil")
     queries = {
-        "words": torch.stack([own.words for own in readings]),
-        "gil": torch.stack([own.sentence for own in readings]),
+        "words": torch.stack([output.words for output in readings]),
+        "gil": torch.stack([output.sentence for output in readings]),
     }
     for size in SIZES:
         work, stores = f"{size} phrases", {}
@@ -39,9 +39,13 @@ def run() -> Iterator[Figure]:
                 built = race({name: partial(ConceptStore, concepts[:size], vectors[:size], config)}, rounds=1)[name]
             stores[name] = built.output
             yield Figure(work, name, "seconds_to_build", built.seconds)
-        for retrieval, own in queries.items():
-            timed = race({name: partial(_search, store, own, retrieval, QUERIES) for name, store in stores.items()})
-            singly = race({name: partial(_search, store, own[:20], retrieval, 1) for name, store in stores.items()})
+        for retrieval, query_vectors in queries.items():
+            timed = race(
+                {name: partial(_search, store, query_vectors, retrieval, QUERIES) for name, store in stores.items()}
+            )
+            singly = race(
+                {name: partial(_search, store, query_vectors[:20], retrieval, 1) for name, store in stores.items()}
+            )
             for name in stores:
                 yield Figure(work, name, f"ms_in_a_batch_by_{retrieval}", 1000 * timed[name].seconds / QUERIES)
                 yield Figure(work, name, f"ms_alone_by_{retrieval}", 1000 * singly[name].seconds / 20)

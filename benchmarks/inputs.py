@@ -46,7 +46,7 @@ def articles(count: int) -> list[FocusExample]:
 def questions(count: int) -> list[Question]:
     from pellucid.parsing.backends import load_parser
 
-    book = max(read_cbt_books(CORPORA / "cbt/cbt_valid.txt"), key=lambda own: len(own.sentences))
+    book = max(read_cbt_books(CORPORA / "cbt/cbt_valid.txt"), key=lambda candidate: len(candidate.sentences))
     sentences = book.sentences[:3000]
     tagged = TaggedBook(book.title, sentences, load_parser().tag(sentences))
     built = build_questions(tagged, "common_nouns", QuestionSettings(), random.Random(SEED))

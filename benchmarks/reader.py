@@ -26,7 +26,9 @@ class PackedGRU(nn.Module):
         super().__init__()
         ahead, back = original.left_to_right, original.right_to_left
         self.gru = nn.GRU(ahead.input_size, ahead.hidden_size, batch_first=True, bidirectional=True)
-        self.gru.load_state_dict(ahead.state_dict() | {f"{key}_reverse": own for key, own in back.state_dict().items()})
+        self.gru.load_state_dict(
+            ahead.state_dict() | {f"{key}_reverse": tensor for key, tensor in back.state_dict().items()}
+        )
         self.to(device_of(original))
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
@@ -57,7 +59,7 @@ def _step(reader: Reader, batch: Sequence[Question]) -> Tensor:
     optimizer.zero_grad()
     likelihoods = [
         votes.sum(1)[0, torch.from_numpy(mentions(question.document(), [question.answer])[0])].sum()
-        for question, votes in zip(batch, reader.attend([[own] for own in batch]), strict=True)
+        for question, votes in zip(batch, reader.attend([[asked] for asked in batch]), strict=True)
     ]
     (-torch.stack(likelihoods).log().mean()).backward()
     optimizer.step()

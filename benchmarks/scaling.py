@@ -20,14 +20,25 @@ from pellucid.text.words import plain_text
 
 def run() -> Iterator[Figure]:
     reviews = [{"text": text} for text in inputs.reviews(1000)]
-    dialogues = [own for own in inputs.dialogues(40) if own.highlights][:20]
-    cloze = [{"document": plain_text(own.words()), "query": plain_text(own.query)} for own in inputs.questions(100)]
+    dialogues = [example for example in inputs.dialogues(40) if example.highlights][:20]
+    cloze = [
+        {"document": plain_text(question.words()), "query": plain_text(question.query)}
+        for question in inputs.questions(100)
+    ]
     for verb, model, rows in [
         ("parse", None, reviews),
         ("classify", inputs.CLASSIFIER, reviews),
         ("compare", SMALL_ENCODER, [{"a": a, "b": b} for a, b in inputs.sts_pairs()[:1024]]),
-        ("attribute", inputs.GENERATOR, [{"source": own.source, "target": own.target} for own in dialogues]),
-        ("steer", inputs.GENERATOR, [{"source": write_marks(own.source, own.highlights)} for own in dialogues]),
+        (
+            "attribute",
+            inputs.GENERATOR,
+            [{"source": example.source, "target": example.target} for example in dialogues],
+        ),
+        (
+            "steer",
+            inputs.GENERATOR,
+            [{"source": write_marks(example.source, example.highlights)} for example in dialogues],
+        ),
         ("answer", inputs.READER, cloze),
     ]:
         command = [verb, *(["--model", str(model)] if model else [])]
@@ -45,12 +56,12 @@ def _measure(command: Sequence[str], rows: Sequence[dict[str, str]]) -> tuple[fl
         started, peak = time.perf_counter(), 0
         with psutil.Popen(
             [sys.executable, "-m", "pellucid", *command, "--input", source, "--json"], stdout=results
-        ) as own:
-            while own.poll() is None:
-                peak = max(peak, own.memory_info().rss)
+        ) as process:
+            while process.poll() is None:
+                peak = max(peak, process.memory_info().rss)
                 time.sleep(0.02)
         seconds = time.perf_counter() - started
         results.seek(0)
-        if own.returncode or sum(1 for _ in results) != len(rows):
-            raise subprocess.CalledProcessError(own.returncode, command)
+        if process.returncode or sum(1 for _ in results) != len(rows):
+            raise subprocess.CalledProcessError(process.returncode, command)
     return seconds, peak / 1e6

@@ -28,7 +28,7 @@ def run() -> Iterator[Figure]:
         return tokenizer.decode(ids[0], skip_special_tokens=True).strip()
 
     seconds, differing = dict.fromkeys(["unsteered", "focus_vectors", "attention_offset"], 0.0), 0
-    for example in [own for own in dialogues(2 * SOURCES) if own.highlights][:SOURCES]:
+    for example in [dialogue for dialogue in dialogues(2 * SOURCES) if dialogue.highlights][:SOURCES]:
         steer = partial(generator.steer, example.source, example.highlights)
         methods = {method: partial(steer, method=method) for method in ("focus_vectors", "attention_offset")}
         timed = race({"unsteered": partial(unsteered, example.source), **methods}, rounds=5)

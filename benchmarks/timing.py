@@ -39,10 +39,10 @@ def race(systems: Mapping[str, Callable[[], Any]], rounds: int = 3) -> dict[str,
 
 
 def beside_ours(work: str, timed: Mapping[str, Timed]) -> Iterator[Figure]:
-    for name, own in timed.items():
-        yield Figure(work, name, "seconds", own.seconds)
+    for name, timing in timed.items():
+        yield Figure(work, name, "seconds", timing.seconds)
         if name != OURS:
-            yield Figure(work, name, "times_pellucid", own.seconds / timed[OURS].seconds)
+            yield Figure(work, name, "times_pellucid", timing.seconds / timed[OURS].seconds)
 
 
 def agreement(work: str, system: str, difference: float, tolerance: float) -> Figure:

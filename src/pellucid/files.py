@@ -82,7 +82,7 @@ def read_lines(path: Path, encoding: str = "UTF-8") -> list[str]:
 
 def describe(error: ValidationError) -> str:
     """The first problem of a failed validation, in a few words. A newer format comes first, as it causes the rest."""
-    problem = min(error.errors(), key=lambda own: own["loc"] != ("format_version",))
+    problem = min(error.errors(), key=lambda details: details["loc"] != ("format_version",))
     place = ".".join(map(str, problem["loc"]))
     return f"{place}: {problem['msg']}" if place else problem["msg"]
 

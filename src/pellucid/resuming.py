@@ -34,10 +34,10 @@ def resumable(folder: Path, identity: Callable[[], str], *, tidy: bool = True) -
     """
 
     def places() -> Iterator[Path]:
-        own = folder / identity()
-        for other in set(folder.glob("*")) - {own}:
+        run_folder = folder / identity()
+        for other in set(folder.glob("*")) - {run_folder}:
             shutil.rmtree(other, ignore_errors=True)
-        yield from (own / str(turn) for turn in count())
+        yield from (run_folder / str(turn) for turn in count())
 
     token = _places.set(places())
     try:
@@ -69,10 +69,10 @@ def map_in_blocks(
     shards' results, one after another, are exactly those of one job.
     """
     starts, place = range(0, len(items), block), next_place()
-    own = starts[len(starts) * shard // shards : len(starts) * (shard + 1) // shards]
-    kept = {start: place / f"{start}.jsonl" for start in own} if place else {}
+    shard_starts = starts[len(starts) * shard // shards : len(starts) * (shard + 1) // shards]
+    kept = {start: place / f"{start}.jsonl" for start in shard_starts} if place else {}
     if done := sum(path.exists() for path in kept.values()):
-        logger.info("%s: resuming after %d of %d blocks", description, done, len(own))
+        logger.info("%s: resuming after %d of %d blocks", description, done, len(shard_starts))
 
     def results(start: int) -> Sequence[R]:
         if start in kept and kept[start].exists():
@@ -86,7 +86,7 @@ def map_in_blocks(
                 write_jsonl(staged, rows)
         return rows
 
-    with Progress(description, sum(min(block, len(items) - start) for start in own)) as progress:
-        for start in own:
+    with Progress(description, sum(min(block, len(items) - start) for start in shard_starts)) as progress:
+        for start in shard_starts:
             yield from results(start)
             progress.advance(steps=min(block, len(items) - start))

@@ -50,13 +50,13 @@ def test_the_shares_divide_the_lead_over_the_runner_up_whatever_else_is_listed(s
 
 def test_any_word_of_the_document_can_be_a_candidate_and_no_bracket(system):
     result = system.answer("(I sha'n't)", "The XXXXX.")
-    assert sorted(own.text for own in result.candidates) == ["I", "n't", "sha'"]
+    assert sorted(candidate.text for candidate in result.candidates) == ["I", "n't", "sha'"]
 
 
 def test_an_ensemble_averages_its_readers_probabilities(system):
     def probability(readers):
-        own = pellucid.AoAReader(readers, system.language_models, system.config)
-        return math.exp(own.answer(DOCUMENT, "The blue XXXXX.", ["hat"]).candidates[0].features["reader"])
+        ensemble = pellucid.AoAReader(readers, system.language_models, system.config)
+        return math.exp(ensemble.answer(DOCUMENT, "The blue XXXXX.", ["hat"]).candidates[0].features["reader"])
 
     trained, untrained = (probability([reader]) for reader in system.readers)
     assert trained > untrained + 0.1
@@ -65,8 +65,10 @@ def test_an_ensemble_averages_its_readers_probabilities(system):
 
 def test_the_pretrained_feature_is_off_until_asked_for_and_then_sees_every_candidate(system):
     arguments = (DOCUMENT, "The red XXXXX.", ["box", "cup", "hat", "zebra", "absent"])
-    assert [list(own.shares) for own in system.answer(*arguments).candidates] == [list(WEIGHTS)] * 3
-    assert [list(own.shares)[-1] for own in system.answer(*arguments, pretrained=True).candidates] == ["pretrained"] * 5
+    assert [list(candidate.shares) for candidate in system.answer(*arguments).candidates] == [list(WEIGHTS)] * 3
+    assert [list(candidate.shares)[-1] for candidate in system.answer(*arguments, pretrained=True).candidates] == [
+        "pretrained"
+    ] * 5
     without = pellucid.AoAReader(
         system.readers, system.language_models, system.config.model_copy(update={"pretrained": None})
     )

@@ -24,8 +24,8 @@ def test_attention_over_attention_by_hand_whatever_the_padding_holds(query_weigh
 def test_the_padded_gru_equals_torchs_own_on_unpadded_rows_in_value_and_gradient():
     torch.manual_seed(0)
     ours, plain = BidirectionalGRU(3, 4), torch.nn.GRU(3, 4, batch_first=True, bidirectional=True)
-    for own, theirs in zip(ours.parameters(), plain.parameters(), strict=True):
-        own.data.copy_(theirs)
+    for parameter, theirs in zip(ours.parameters(), plain.parameters(), strict=True):
+        parameter.data.copy_(theirs)
     inputs, lengths, wanted = torch.randn(3, 6, 3, requires_grad=True), [6, 1, 4], torch.randn(11, 8)
     mask = torch.arange(6) < torch.tensor(lengths)[:, None]
     alone = torch.cat([plain(inputs[row, :length])[0] for row, length in enumerate(lengths)])
@@ -42,5 +42,7 @@ def test_mixed_precision_gives_nearly_the_same_gradient():
     for mixed in (False, True):
         with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
             states = gru(inputs, torch.ones(2, 30, dtype=torch.bool))
-        gradients.append(torch.cat([own.flatten() for own in torch.autograd.grad(states.sum(), gru.parameters())]))
+        gradients.append(
+            torch.cat([gradient.flatten() for gradient in torch.autograd.grad(states.sum(), gru.parameters())])
+        )
     assert 0 < (gradients[1] - gradients[0]).norm() < 0.02 * gradients[0].norm()

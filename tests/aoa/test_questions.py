@@ -38,7 +38,7 @@ def test_sentences_that_share_a_context_give_every_blank_and_are_not_in_it():
     book = TaggedBook("test", lines, [["NN"] * len(line) for line in lines])
     settings = QuestionSettings(context_sentences=1, candidates=2)
     questions = build_questions(book, "common_nouns", settings, random.Random(0), shared_context=2)
-    assert [(*own.context, " ".join(own.query)) for own in questions] == [
+    assert [(*question.context, " ".join(question.query)) for question in questions] == [
         (lines[0], "XXXXX hat key"),
         (lines[0], "door hat XXXXX"),
         (lines[0], "hat XXXXX"),

@@ -33,7 +33,7 @@ def test_questions_that_share_a_document_get_what_each_would_alone(reader, colou
     second = Question([list(sentence) for sentence in first.context], ["red", "XXXXX"], "cup", ["cup"])
     assert passages([first, other, second]) == [[first, second], [other]]
     (together,), apart = reader.attend([[first, second]]), reader.attend([[first], [second]])
-    torch.testing.assert_close([together[0], together[1, :2]], [own[0] for own in apart])
+    torch.testing.assert_close([together[0], together[1, :2]], [votes[0] for votes in apart])
 
 
 def test_unknown_and_hidden_words_have_slots_of_their_own_in_document_and_query():

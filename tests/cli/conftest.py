@@ -61,7 +61,9 @@ def trainings(root, write, tiny_encoder, tiny_t5, tmp_path_factory):
         ("steer", write(folder / "pairs.csv", *pairs), ["--model", tiny_t5]),
         ("answer", sample / "stories/dev", []),
     ]
-    return {verb: ["train", verb, "--data", data, "--epochs", 1, "--no-mlflow", *own] for verb, data, own in lessons}
+    return {
+        verb: ["train", verb, "--data", data, "--epochs", 1, "--no-mlflow", *options] for verb, data, options in lessons
+    }
 
 
 @pytest.fixture(scope="session")

@@ -61,7 +61,7 @@ def test_a_reader_learns_from_a_table_of_questions(pellucid, write, tmp_path):
     data = write(tmp_path / "questions.csv", ["document", "query", "answer", "candidates"], *rows)
     pellucid("train", "answer", "--data", data, "--out", tmp_path / "reader", "--no-mlflow")
     answers = pellucid("answer", "--model", tmp_path / "reader", "--input", data, "--json").json()
-    assert [own["answer"] for own in answers] == [row[2] for row in rows]
+    assert [answer["answer"] for answer in answers] == [row[2] for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,9 @@ def test_results_keep_the_order_of_the_rows_across_batches(pellucid, tiny_classi
     )
     written = csv.DictReader((tmp_path / "out.csv").open(encoding="utf-8-sig"))
     assert [(row["input_label"], row["text"]) for row in written] == [(str(-n), text) for n, text in enumerate(texts)]
-    assert [(own["text"], own["method"]) for own in results.json()] == [(text, "post_hoc_deletion") for text in texts]
+    assert [(result["text"], result["method"]) for result in results.json()] == [
+        (text, "post_hoc_deletion") for text in texts
+    ]
 
 
 def test_the_page_opens_with_each_labels_phrases(pellucid, models, page, tmp_path):
@@ -84,11 +86,17 @@ def test_the_page_opens_with_each_labels_phrases(pellucid, models, page, tmp_pat
     results = pellucid(*command, "--json").json()
     page.goto((tmp_path / "w.html").as_uri())
     assert page.locator("li").count() == len(results) == 40
-    sections = {own.locator("h3").inner_text().split()[0]: own for own in page.locator(".labels section").all()}
+    sections = {
+        element.locator("h3").inner_text().split()[0]: element for element in page.locator(".labels section").all()
+    }
     assert sections.keys() == {result["label"] for result in results}
     for label, section in sections.items():
         supporting = {
-            p["text"].lower() for own in results if own["label"] == label for p in own["phrases"] if p["score"] > 0
+            p["text"].lower()
+            for classification in results
+            if classification["label"] == label
+            for p in classification["phrases"]
+            if p["score"] > 0
         }
         assert set(section.locator("td:first-child").all_inner_texts()) <= supporting
     assert page.locator(".labels td").count()

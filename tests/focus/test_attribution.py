@@ -18,7 +18,7 @@ TARGET, CLAIMS = "Long film. Funny book.", [slice(None), slice(0, 3), slice(3, 6
 def plainly(generator, text, method, shift):
     """[1 + claim][sentence], one sentence and one claim at a time, through the model's own `labels`."""
     model = type(generator.backbone.model).from_pretrained(generator.backbone.origin, attn_implementation="eager")
-    ids, labels = (generator.backbone.tokenizer(own, return_tensors="pt")["input_ids"] for own in (text, TARGET))
+    ids, labels = (generator.backbone.tokenizer(side, return_tensors="pt")["input_ids"] for side in (text, TARGET))
 
     def log_probability(claim, **inputs):
         logits = model(**inputs, labels=labels).logits[0]
@@ -37,7 +37,10 @@ def plainly(generator, text, method, shift):
         (gradient,) = torch.autograd.grad(log_probability(claim, inputs_embeds=embeddings), embeddings)
         return (gradient.norm(dim=2) if method == "gradient_norm" else gradient * embeddings)[0, tokens].sum()
 
-    return [[score(claim, slice(own.start + shift, own.stop + shift)).item() for own in SENTENCES] for claim in CLAIMS]
+    return [
+        [score(claim, slice(sentence.start + shift, sentence.stop + shift)).item() for sentence in SENTENCES]
+        for claim in CLAIMS
+    ]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -45,11 +48,11 @@ def test_each_method_equals_its_plain_form_for_the_target_and_each_claim(generat
     before = generator.backbone.model.get_decoder().config._attn_implementation
     result = generator.attribute(source, TARGET, prompt="The plot:", method=method)
     expected = plainly(generator, f"The plot: {source}", method, shift=3)
-    for own, scores in zip([result, *result.claims], expected, strict=True):
-        in_order = sorted(own.sentences, key=lambda span: span.start)
+    for attribution, scores in zip([result, *result.claims], expected, strict=True):
+        in_order = sorted(attribution.sentences, key=lambda span: span.start)
         assert [span.score for span in in_order] == pytest.approx(scores, abs=2e-4, rel=1e-3)
         assert " ".join(source[span.start : span.end] for span in in_order) == source
-        assert own.sentences[0].score == max(span.score for span in in_order)
+        assert attribution.sentences[0].score == max(span.score for span in in_order)
     assert ([claim.text for claim in result.claims], result.method) == (["Long film.", "Funny book."], method)
     assert "<td>Funny book.</td>" in result._repr_html_()
     assert generator.backbone.model.get_decoder().config._attn_implementation == before == "sdpa"
@@ -59,8 +62,8 @@ def test_each_method_equals_its_plain_form_for_the_target_and_each_claim(generat
 def test_a_batch_equals_one_at_a_time(generator, pair, short, method):
     examples = [pair[0], replace(short, target=TARGET), pair[1]]
     together, alone = (sentence_scores(generator.backbone, examples, method, generator.settings, mb) for mb in (99, 0))
-    for own, other in zip(together, alone, strict=True):
-        torch.testing.assert_close(own, other, atol=2e-4, rtol=1e-3)
+    for batched, other in zip(together, alone, strict=True):
+        torch.testing.assert_close(batched, other, atol=2e-4, rtol=1e-3)
 
 
 @pytest.mark.parametrize("tiny_generator", ["t5", "bart"], indirect=True)

@@ -117,7 +117,7 @@ def test_beams_find_what_the_models_own_search_does(generator, pair):
     examples = [replace(pair[0], source=text) for text in ("A game.", "A long film.", "Good.", "The book is warm.")]
     for beams in (1, 4):
         generator.settings = pellucid.FocusSettings(max_target_tokens=8, beams=beams)
-        rows = (tokenizer(own.source, return_tensors="pt")["input_ids"].to(model.device) for own in examples)
+        rows = (tokenizer(example.source, return_tensors="pt")["input_ids"].to(model.device) for example in examples)
         searched = [model.generate(ids, max_new_tokens=8, num_beams=beams)[0] for ids in rows]
         found.append(tokenizer.batch_decode(searched, skip_special_tokens=True))
         assert outputs(generator, examples) == found[-1]

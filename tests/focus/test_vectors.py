@@ -26,7 +26,7 @@ def test_vectors_learn_to_follow_highlights_on_a_frozen_model(generator, pair, t
     generator.attention_offset = 2.5
     generator.save(tmp_path / "model")
     loaded = pellucid.FocusGenerator.load(tmp_path / "model")
-    ours, theirs = (surprisals(own, pair, Vectors(own.vectors)) for own in (generator, loaded))
+    ours, theirs = (surprisals(model, pair, Vectors(model.vectors)) for model in (generator, loaded))
     assert (ours.tolist(), loaded.attention_offset) == (theirs.tolist(), 2.5)
     for example in pair:
         assert loaded.steer(example.source, example.highlights).output == example.target

@@ -135,8 +135,8 @@ def test_tagging_gives_one_tag_a_word_without_the_parser(parser, monkeypatch):
     monkeypatch.setattr(ConstituencyProcessor, "process", lambda *_: pytest.fail("tagging ran the parser"))
     sentences = [[], ["Wow"], ["-LRB-", "“", "🙂", "_", "New York", "", ")"], [], ["dog"] * (MAX_WORDS + 3), []]
     tags = parser.tag(sentences)
-    assert [len(own) for own in tags] == [len(sentence) for sentence in sentences]
-    assert all(isinstance(tag, str) and tag for own in tags for tag in own)
+    assert [len(sentence_tags) for sentence_tags in tags] == [len(sentence) for sentence in sentences]
+    assert all(isinstance(tag, str) and tag for sentence_tags in tags for tag in sentence_tags)
     assert parser.tag([[], []]) == [[], []]
     assert parser.tag([]) == []
 

@@ -23,7 +23,7 @@ def padded(sentences):
 def assert_equal_in_value_and_gradient(fast, plain, inputs):
     torch.testing.assert_close(fast, plain)
     weights = torch.randn(plain.shape)
-    torch.testing.assert_close(*(torch.autograd.grad((own * weights).sum(), inputs) for own in (fast, plain)))
+    torch.testing.assert_close(*(torch.autograd.grad((scores * weights).sum(), inputs) for scores in (fast, plain)))
 
 
 @pytest.mark.parametrize(("batched", "method"), [(dense_similarity, "rcmd"), (pooled_similarity, "mean_pooling")])

@@ -44,7 +44,9 @@ def test_every_part_of_the_score_is_accounted_for(scorer, method, a, b):
     assert sum(word.score for word in lonely) == pytest.approx(result.rest_parts.unmatched)
     for text, side in [(a, "a"), (b, "b")]:
         linked = [getattr(link, side) for link in result.links]
-        unmatched, unknown, unread = (getattr(own, side) for own in (result.unmatched, result.unknown, result.unread))
+        unmatched, unknown, unread = (
+            getattr(sides, side) for sides in (result.unmatched, result.unknown, result.unread)
+        )
         assert all(text[span.start : span.end] == span.text for span in linked + unmatched)
         assert not any(x.overlaps(y) for x in linked for y in unmatched + unknown)
         assert not any(x.overlaps(y) for x in unmatched for y in unknown)
@@ -73,7 +75,7 @@ def test_a_result_depends_on_neither_padding_nor_batch_mates_nor_the_order_of_it
     alone = scorer.compare(A, B, method)
     _, padded, swapped = scorer.compare_many(iter([(LONG, "Hi."), (A, B), (B, A)]), method)
     assert [padded.score, swapped.score] == pytest.approx([alone.score] * 2, abs=1e-5)
-    words = [[word.text for word in own] for own in (alone.unmatched.a, padded.unmatched.a, swapped.unmatched.b)]
+    words = [[word.text for word in spans] for spans in (alone.unmatched.a, padded.unmatched.a, swapped.unmatched.b)]
     assert words[0] == words[1] == words[2] != []
 
 
@@ -162,7 +164,7 @@ def test_the_default_model_aligns_given_chunks_across_a_change_of_order(minilm):
 def test_the_window_is_the_encoders_own_unless_one_is_given(scorer, tiny_encoder, tmp_path):
     scorer.save(tmp_path / "saved")
     loaded = [pellucid.RCMDScorer.load(tiny_encoder), pellucid.RCMDScorer.load(tmp_path / "saved", max_tokens=256)]
-    assert [own.encoder.max_tokens for own in loaded] == [512, 256]
+    assert [loaded_scorer.encoder.max_tokens for loaded_scorer in loaded] == [512, 256]
 
 
 def test_a_long_text_is_encoded_in_windows_and_its_last_word_finds_its_partner(tiny_encoder):

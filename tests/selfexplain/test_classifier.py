@@ -48,14 +48,14 @@ def test_in_training_an_example_is_denied_its_own_phrases(train, examples, monke
         return encode(backbone, texts)
 
     def watched(store, queries, k, excluded):
-        denied.extend(sorted(store.concepts[index].text.lower() for index in own) for own in excluded)
+        denied.extend(sorted(store.concepts[index].text.lower() for index in ids) for ids in excluded)
         return search(store, queries, k, excluded)
 
     monkeypatch.setattr(ConceptStore, "search", watched)
     monkeypatch.setattr("pellucid.selfexplain.train.encode", reading)
     texts = train(epochs=1).prepare([example.parse for example in examples])
-    own = [(text.subwords.ids, sorted({p.text.lower() for p in short_phrases(text.parse, 5)})) for text in texts]
-    assert sorted(zip(read, denied, strict=True)) == sorted(own)
+    expected = [(text.subwords.ids, sorted({p.text.lower() for p in short_phrases(text.parse, 5)})) for text in texts]
+    assert sorted(zip(read, denied, strict=True)) == sorted(expected)
 
 
 def test_evidence_is_spans_of_the_text_best_first(classifier):
@@ -151,7 +151,8 @@ def test_each_windows_evidence_is_scaled_by_its_share_and_turned_to_the_texts_la
     texts = [example.parse.text for example in examples]
     alone = {result.label: result for result in classifier.classify_many(texts)}
     parts = [
-        " ".join([own.text] * (94 // (len(classifier.plain.tokenise([own.text])[0].ids) - 2))) for own in alone.values()
+        " ".join([result.text] * (94 // (len(classifier.plain.tokenise([result.text])[0].ids) - 2)))
+        for result in alone.values()
     ]
     whole, *separate = classifier.classify_many([" ".join(parts), *parts])
     (windows,) = classifier.plain.windows([whole.text])
@@ -162,7 +163,7 @@ def test_each_windows_evidence_is_scaled_by_its_share_and_turned_to_the_texts_la
         for part, window, share in zip(separate, windows, shares(windows), strict=True)
         for phrase in part.phrases
     }
-    assert {(own.start, own.text): own.score for own in whole.phrases} == pytest.approx(expected, abs=1e-4)
+    assert {(phrase.start, phrase.text): phrase.score for phrase in whole.phrases} == pytest.approx(expected, abs=1e-4)
     assert whole.probability == pytest.approx(float(classifier.plain.logits([whole.text]).softmax(1).max()), abs=1e-5)
 
 

@@ -66,8 +66,8 @@ def test_a_shared_phrase_takes_its_commonest_label_whatever_the_order_of_the_fil
     rows |= {"The cast is good.": "a", "The cast is bad.": "b"}
     parsed = list(map(ParsedExample, chart_parser.parse(list(rows)), rows.values()))
     forward, backward = (
-        {c.text: c for c in ConceptStore.build(own, load_encoder(tiny_encoder), ConceptSettings(), 96).concepts}
-        for own in (parsed, parsed[::-1])
+        {c.text: c for c in ConceptStore.build(ordering, load_encoder(tiny_encoder), ConceptSettings(), 96).concepts}
+        for ordering in (parsed, parsed[::-1])
     )
     assert forward == backward
     assert (forward["The film"].label, "The cast" in forward) == ("b", True)

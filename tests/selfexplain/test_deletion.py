@@ -55,7 +55,7 @@ def test_a_measured_score_is_the_fall_in_the_predicted_labels_log_odds():
     texts = ["superb but slow", "?", "warm but slow"]
     phrases = [spans(texts[0], "superb", "slow"), [], spans(texts[2], "slow")]
     measured = measure_deletions(lexicon, texts, list(lexicon(texts)), phrases)
-    assert [[phrase.score for phrase in own] for own in measured] == [[3, -2], [], [2]]
+    assert [[phrase.score for phrase in text_phrases] for text_phrases in measured] == [[3, -2], [], [2]]
     assert measured[0][0].probability_without == pytest.approx(1 / (1 + math.exp(2)))
 
 
@@ -103,7 +103,9 @@ def test_the_head_learns_the_order_and_the_size_of_what_it_was_taught(train, tea
     originals = [text.parse.text for text in texts]
     truth = measure_deletions(classifier.plain.logits, originals, [reading.logits for reading in readings], guesses)
     assert fmean(correlations(guesses, truth)) > 0.4
-    ours, true = (torch.tensor([phrase.score for own in rows for phrase in own]) for rows in (guesses, truth))
+    ours, true = (
+        torch.tensor([phrase.score for text_phrases in rows for phrase in text_phrases]) for rows in (guesses, truth)
+    )
     assert (ours - true).abs().mean() < 0.7 * true.abs().mean()
 
 

@@ -17,8 +17,10 @@ def like_an_encoders(count, size):
 def test_the_approximate_index_finds_most_of_the_exact_neighbours_and_keeps_their_order(size):
     queries, vectors = like_an_encoders(3050, size).split([50, 3000])
     exact, approximate = (kind(vectors).nearest(queries, 5) for kind in (ExactIndex, ApproximateIndex))
-    found = [[own for own in true if own in row] for true, row in zip(exact, approximate, strict=True)]
-    assert all(row[: len(own)] == own for own, row in zip(found, approximate, strict=True))
+    found = [
+        [neighbour for neighbour in true if neighbour in row] for true, row in zip(exact, approximate, strict=True)
+    ]
+    assert all(row[: len(shared)] == shared for shared, row in zip(found, approximate, strict=True))
     assert sum(map(len, found)) / 250 >= 0.85  # A blind shortlist would find 0.07
 
 

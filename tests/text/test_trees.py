@@ -17,7 +17,8 @@ trees = st.recursive(
 
 
 def written(tree, gap):
-    return f"({tree.label}{gap}{gap.join(own if isinstance(own, str) else written(own, gap) for own in tree.children)})"
+    children = (child if isinstance(child, str) else written(child, gap) for child in tree.children)
+    return f"({tree.label}{gap}{gap.join(children)})"
 
 
 @seeded

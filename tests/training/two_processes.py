@@ -26,5 +26,5 @@ settings = TrainingSettings(
 settings = settings.model_copy(update={"max_gradient_norm": 100})
 history = fit(model, [1, -2, 4, 8, -16], length=abs, loss=loss, dev=DevMetric("", lambda: 0), settings=settings, seed=0)
 losses = [point.value for point in history.measurements if point.metric == "loss"]
-weights = {name: own.item() for name, own in model.items()}
+weights = {name: parameter.item() for name, parameter in model.items()}
 Path(sys.argv[1], f"{rank}.json").write_text(json.dumps({"weights": weights, "seen": seen, "losses": losses}))

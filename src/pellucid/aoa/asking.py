@@ -37,10 +37,10 @@ def ask(document: str, query: str, candidates: Iterable[str] | None = None, answ
 
 def _choices(context: list[list[str]], candidates: Iterable[str] | None) -> list[str]:
     """Each once, whatever its case."""
-    own = [word for sentence in context for word in sentence if not is_punctuation(plain_form(word))]
+    document_words = [word for sentence in context for word in sentence if not is_punctuation(plain_form(word))]
     if isinstance(candidates, str):
         raise InputError("The candidates must be a list of words, and not one string.")
-    words = own if candidates is None else list(map(_one_word, candidates))
+    words = document_words if candidates is None else list(map(_one_word, candidates))
     if not words:
         raise InputError("There must be a list of at least one candidate, or a document with a word in it.")
     if {word.lower() for sentence in context for word in sentence}.isdisjoint(map(str.lower, words)):

@@ -42,12 +42,14 @@ class AoAModel(nn.Module):
     def forward(self, documents: Sequence[Ids], queries: Sequence[Sequence[Ids]]) -> list[Tensor]:
         """For each document and the queries on it, `attention_over_attention`. It is encoded once for them all."""
         document_states, _ = self._encode(self.document_encoder, documents)
-        query_states, masks = self._encode(self.query_encoder, [query for own in queries for query in own])
+        query_states, masks = self._encode(
+            self.query_encoder, [query for document_queries in queries for query in document_queries]
+        )
         counts, votes = list(map(len, queries)), []
-        for document, own, states, asked, mask in zip(
+        for document, document_queries, states, asked, mask in zip(
             documents, queries, document_states.unbind(), query_states.split(counts), masks.split(counts), strict=True
         ):
-            longest = max(map(len, own))
+            longest = max(map(len, document_queries))
             with torch.autocast(states.device.type, enabled=False):
                 match = asked[:, :longest].float() @ states[: len(document)].float().T
             votes.append(attention_over_attention(match, mask[:, :longest], self.query_weights))

@@ -43,7 +43,7 @@ class PretrainedModel:
 
     def log_probabilities(self, questions: Sequence[Question]) -> list[list[float]]:
         """Of each question's candidates in its blank."""
-        return map_by_length(self._score, list(map(self._masked, questions)), lambda own: len(own.ids), "filling")
+        return map_by_length(self._score, list(map(self._masked, questions)), lambda masked: len(masked.ids), "filling")
 
     def _masked(self, question: Question) -> _Masked:
         tokenizer, place = self.backbone.tokenizer, question.query.index(BLANK)
@@ -66,8 +66,8 @@ class PretrainedModel:
             if len(tokens) > 1 or tokens == [self.backbone.tokenizer.unk_token_id]:
                 spares = SPARE_NAMES if word[:1].isupper() else SPARE_NOUNS
                 choices = [self.backbone.tokenizer.decode(tokens[0]).strip(), *spares]
-                free = (own for own in choices if own.isalpha() and own.lower() not in taken)
-                stand_ins[word] = next((own for own in free if len(self._tokens(own)) == 1), word)
+                free = (choice for choice in choices if choice.isalpha() and choice.lower() not in taken)
+                stand_ins[word] = next((choice for choice in free if len(self._tokens(choice)) == 1), word)
                 taken.add(stand_ins[word].lower())
         return stand_ins
 
@@ -82,10 +82,12 @@ class PretrainedModel:
 
     def _score(self, batch: list[_Masked]) -> list[list[float]]:
         model = self.backbone.model
-        ids, mask = pad([own.ids for own in batch], self.backbone.tokenizer.pad_token_id, device_of(model))
-        blanks = (torch.arange(len(batch)), torch.tensor([own.blank for own in batch]))
+        ids, mask = pad([masked.ids for masked in batch], self.backbone.tokenizer.pad_token_id, device_of(model))
+        blanks = (torch.arange(len(batch)), torch.tensor([masked.blank for masked in batch]))
         # The layer that scores the vocabulary is a fifth of the work, and only the blank needs it.
         at_blanks = model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: (inputs[0][blanks],))
         with at_blanks, self.precision():
             logits = model(input_ids=ids, attention_mask=mask.long()).logits
-        return [row[own.candidates].tolist() for row, own in zip(logits.float().log_softmax(1), batch, strict=True)]
+        return [
+            row[masked.candidates].tolist() for row, masked in zip(logits.float().log_softmax(1), batch, strict=True)
+        ]

@@ -38,7 +38,9 @@ class Reading:
     @classmethod
     def mean(cls, readings: Sequence[Self]) -> Self:
         """An ensemble's."""
-        return cls(np.mean([own.attention for own in readings], 0), np.mean([own.votes for own in readings], 0))
+        return cls(
+            np.mean([output.attention for output in readings], 0), np.mean([output.votes for output in readings], 0)
+        )
 
     def log_probabilities(self) -> list[float]:
         values: list[float] = np.log(self.votes.sum(1).clip(min=MIN_PROBABILITY)).tolist()
@@ -89,7 +91,7 @@ class Reader:
             self.vocabulary.encode([passage[0].words(), *(question.query for question in passage)], hidden)
             for passage in batch
         ]
-        votes: list[Tensor] = self.model([own[0] for own in encoded], [own[1:] for own in encoded])
+        votes: list[Tensor] = self.model([ids[0] for ids in encoded], [ids[1:] for ids in encoded])
         return votes
 
     def read(self, questions: Sequence[Question]) -> list[Reading]:

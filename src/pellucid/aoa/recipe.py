@@ -65,7 +65,7 @@ def fit_reader(
     check_order(order)
     schedule(1, epochs, range(2, 11), batch_size, learning_rate)  # Bad values are refused before the long work
     filler = None if pretrained_model is None else PretrainedModel(PretrainedSettings(backbone=pretrained_model))
-    books, questions = [own for own in data if isinstance(own, Book)], [q for q in data if isinstance(q, Question)]
+    books, questions = [book for book in data if isinstance(book, Book)], [q for q in data if isinstance(q, Question)]
     if len(data) not in (len(books), len(questions)):
         raise InputError("Give a list of books, or a list of questions.")
     train, dev, text = _from_books(books, seed) if books else _from_questions(questions)
@@ -147,10 +147,12 @@ def _from_questions(given: Sequence[Question]) -> tuple[list[Question], list[Que
     documents = passages(given)
     require_enough(len(documents), "documents")
     cut = len(documents) - min(round(DEV_SHARE * len(documents)), MAX_DEV)
-    train, dev = ([question for own in part for question in own] for part in (documents[:cut], documents[cut:]))
+    train, dev = ([question for passage in part for question in passage] for part in (documents[:cut], documents[cut:]))
     held_out = {tuple(question.filled(question.answer)) for question in dev}
     sentences = dict.fromkeys(
-        tuple(map(str.lower, sentence)) for own in train for sentence in (*own.context, own.filled(own.answer))
+        tuple(map(str.lower, sentence))
+        for question in train
+        for sentence in (*question.context, question.filled(question.answer))
     )
     return train, dev, [sentence for sentence in sentences if sentence not in held_out]
 

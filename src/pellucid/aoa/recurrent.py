@@ -42,8 +42,10 @@ class BidirectionalGRU(nn.Module):
     def _both_ways(self, *inputs: Tensor) -> list[Tensor]:
         grus: list[Any] = [self.left_to_right, self.right_to_left]
         if inputs[0].device.type != "cpu":
-            return [gru(own)[0] for gru, own in zip(grus, inputs, strict=True)]
-        projected = [linear(own, gru.weight_ih_l0, gru.bias_ih_l0) for gru, own in zip(grus, inputs, strict=True)]
+            return [gru(sequence)[0] for gru, sequence in zip(grus, inputs, strict=True)]
+        projected = [
+            linear(sequence, gru.weight_ih_l0, gru.bias_ih_l0) for gru, sequence in zip(grus, inputs, strict=True)
+        ]
         weights, biases = (torch.stack([getattr(gru, name) for gru in grus]) for name in ("weight_hh_l0", "bias_hh_l0"))
         with torch.autocast("cpu", enabled=False):
             states = _Recurrence.apply(weights, biases, *projected)

@@ -65,8 +65,8 @@ def _answerable(questions: Sequence[Question]) -> list[Passage]:
     kept: list[Passage] = []
     for passage in passages(questions):
         words = set(passage[0].document())
-        if own := [question for question in passage if question.answer.lower() in words]:
-            kept.append(own)
+        if answerable := [question for question in passage if question.answer.lower() in words]:
+            kept.append(answerable)
     if lost := len(questions) - sum(map(len, kept)):
         logger.warning("%d of %d training questions are left out: the document lacks the answer.", lost, len(questions))
     return kept

@@ -14,7 +14,7 @@ def gather(
     typed: Sequence[Mapping[str, str | None]], file: Path | None, columns: Columns, sheet: str | None
 ) -> list[Row]:
     """`typed` has the fields of each input on the command line. A row has no place if it is the only one."""
-    given = [own for row in typed if (own := {field: text for field, text in row.items() if text is not None})]
+    given = [fields for row in typed if (fields := {field: text for field, text in row.items() if text is not None})]
     if file is not None:
         if given:
             raise InputError(f"Give the {' and '.join(given[0])} on the command line or with --input, and not both.")

@@ -69,7 +69,9 @@ def _classification(result: Classification) -> Lines:
         change = "" if after is None else f"  ({result.probability:.3f} → {after:.3f} without it)"
         yield f"  {f'{phrase.score:+6.2f}' if result.signed else f'{rank}.'}  {phrase.text}{change}"
     if result.concepts:
-        yield "  Similar in training: " + ", ".join(f'"{own.text}" ({own.label})' for own in result.concepts[:3])
+        yield "  Similar in training: " + ", ".join(
+            f'"{concept.text}" ({concept.label})' for concept in result.concepts[:3]
+        )
 
 
 def _comparison(result: Comparison) -> Lines:

@@ -65,7 +65,10 @@ def spreadsheet(path: Path, rows: Sequence[Row]) -> Iterator[Sink]:
 def _cells(result: object) -> dict[str, str | float]:
     match result:
         case Parsing():
-            return {"text": result.text, "phrases": " | ".join(f"{own.label}: {own.text}" for own in result.phrases)}
+            return {
+                "text": result.text,
+                "phrases": " | ".join(f"{constituent.label}: {constituent.text}" for constituent in result.phrases),
+            }
         case Classification():
             against = [phrase for phrase in result.shown() if result.signed and phrase.score < 0]
             return {

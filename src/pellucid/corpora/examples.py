@@ -70,8 +70,10 @@ def hold_out(
         share = min(share, at_most / len(set(keys)))
     held = {
         key
-        for own in strata.values()
-        for key in seeded_subset(own, min(max(round(share * len(own)), 1), len(own) - 1), seed)
+        for stratum_keys in strata.values()
+        for key in seeded_subset(
+            stratum_keys, min(max(round(share * len(stratum_keys)), 1), len(stratum_keys) - 1), seed
+        )
     }
     kept, out = ([item for item, key in zip(items, keys, strict=True) if (key in held) == side] for side in (0, 1))
     return kept, out

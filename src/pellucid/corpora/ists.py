@@ -83,9 +83,11 @@ def write_wa(path: Path, pairs: Sequence[AlignedPair]) -> None:
         rows += [([], chunk, "NOALI // NIL") for chunk in pair.b.chunks if linked_b.isdisjoint(chunk)]
         lines.append("<alignment>")
         for a, b, verdict in rows:
-            places = " <==> ".join(" ".join(str(n + 1) for n in own) or "0" for own in (a, b))
+            places = " <==> ".join(" ".join(str(n + 1) for n in positions) or "0" for positions in (a, b))
             sides = [(pair.a, a), (pair.b, b)]
-            words = " <==> ".join(" ".join(side.words[n] for n in own) or "-not aligned-" for side, own in sides)
+            words = " <==> ".join(
+                " ".join(side.words[n] for n in positions) or "-not aligned-" for side, positions in sides
+            )
             lines.append(f"{places} // {verdict} // {words} ")
         lines += ["</alignment>", "</sentence>", "", ""]
     path.write_text("\n".join(lines), encoding="utf-8")

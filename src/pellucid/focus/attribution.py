@@ -72,8 +72,8 @@ def _attention(backbone: Backbone, batch: list[Parts]) -> list[Tensor]:
         layers = teacher_force(backbone, batch, **source, output_attentions=True)[1].cross_attentions
     weights = torch.stack([layer.sum(1) for layer in layers]).sum(0).cpu()  # [batch, target, source]
     return [
-        item.claims @ own[: len(item.target), : len(item.source)] @ item.sentences.T
-        for item, own in zip(batch, weights, strict=True)
+        item.claims @ attention[: len(item.target), : len(item.source)] @ item.sentences.T
+        for item, attention in zip(batch, weights, strict=True)
     ]
 
 
@@ -93,7 +93,8 @@ def _gradients(backbone: Backbone, per_token: Callable[[Tensor, Tensor], Tensor]
         passes.append(per_token(gradient, embeddings.detach()))
     tokens = torch.stack(passes, dim=1).cpu()  # [batch, 1 + claim, source]
     return [
-        own[: len(item.claims), : len(item.source)] @ item.sentences.T for item, own in zip(batch, tokens, strict=True)
+        token_scores[: len(item.claims), : len(item.source)] @ item.sentences.T
+        for item, token_scores in zip(batch, tokens, strict=True)
     ]
 
 

@@ -25,7 +25,9 @@ def unigram_surprisals(
 def overlap_scores(example: FocusExample, text: str) -> NDArray[np.float64]:
     """For each sentence, the number of distinct words that it shares with `text`, without English stop words."""
     wanted = set(content_words(text))
-    return np.array([len(wanted.intersection(content_words(own.text))) for own in example.sentences], dtype=np.float64)
+    return np.array(
+        [len(wanted.intersection(content_words(sentence.text))) for sentence in example.sentences], dtype=np.float64
+    )
 
 
 def model_free_scores(example: FocusExample) -> dict[str, NDArray[np.float64]]:

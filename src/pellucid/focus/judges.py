@@ -26,7 +26,7 @@ def rouge_scores(outputs: Sequence[str], targets: Sequence[str]) -> list[dict[st
     from rouge_score.rouge_scorer import RougeScorer
 
     scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], use_stemmer=True)
-    return [{name: score.fmeasure for name, score in own.items()} for own in map(scorer.score, targets, outputs)]
+    return [{name: score.fmeasure for name, score in scores.items()} for scores in map(scorer.score, targets, outputs)]
 
 
 def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Sequence[str]) -> list[float]:
@@ -43,7 +43,7 @@ def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Se
             judge.save(Path("judge"))
             pairs = ([texts[n] for n in written] for texts in (outputs, targets))
             scores[written] = score(*pairs, model_type="judge", num_layers=layer, batch_size=16, nthreads=0)[2].numpy()
-    return [float(own) for own in scores]
+    return [float(f1) for f1 in scores]
 
 
 def fluency_surprisals(judge: Backbone, texts: Sequence[str]) -> NDArray[np.float64]:

@@ -28,7 +28,7 @@ def encoded(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer) ->
     rows = [places.setdefault((item.source, item.highlighted, item.content), len(places)) for item in batch]
     sources, *flags = zip(*places, strict=True)
     ids, mask = pad(sources, padding, device)
-    highlighted, content = (pad(own, False, device)[0].bool() for own in flags)
+    highlighted, content = (pad(flag_rows, False, device)[0].bool() for flag_rows in flags)
     with steerer.encoding(model, highlighted):
         ids = steerer.input_ids(ids, highlighted, content, padding)
         # No model was trained to attend to padding. BART's output falls apart if it does, whatever was replaced.
@@ -57,8 +57,8 @@ def target_log_probabilities(backbone: Backbone, batch: Sequence[Tokenised], ste
 
 def _shifted(backbone: Backbone, labels: Tensor) -> Tensor:
     """The decoder's input. A model's own rule comes first, since mBART begins with the target's last token."""
-    if own_rule := getattr(backbone.model, "prepare_decoder_input_ids_from_labels", None):
-        shifted: Tensor = own_rule(labels=labels)
+    if shift_right := getattr(backbone.model, "prepare_decoder_input_ids_from_labels", None):
+        shifted: Tensor = shift_right(labels=labels)
         return shifted
     shifted = labels.roll(1, dims=1)
     shifted[:, 0] = backbone.model.config.decoder_start_token_id

@@ -33,11 +33,11 @@ def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettin
     if whole.unread and not any(end for _, end in offsets):
         raise InputError(f"The prompt fills the model's window of {settings.max_source_tokens} tokens.")
 
-    def own(spans: list[Span]) -> list[Span]:
+    def in_source(spans: list[Span]) -> list[Span]:
         inside = (span for span in spans if span.end > len(prefix))
         return [Span.of(example.source, max(s.start - len(prefix), 0), s.end - len(prefix)) for s in inside]
 
-    return Subwords(whole.ids, offsets, own(whole.unknown), own(whole.unread))
+    return Subwords(whole.ids, offsets, in_source(whole.unknown), in_source(whole.unread))
 
 
 def read_target(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:

@@ -83,7 +83,7 @@ def require_replaceable(folder: Path) -> None:
         return
     if not folder.is_dir():
         raise InputError(f"Cannot save a model as {folder}: that is a file.")
-    own = {MANIFEST, *_read_manifest(folder).files} if is_saved(folder) else set()
+    model_files = {MANIFEST, *_read_manifest(folder).files} if is_saved(folder) else set()
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.relative_to(folder).as_posix() not in own:
+        if path.is_file() and path.relative_to(folder).as_posix() not in model_files:
             raise InputError(f"Saving a model in {folder} would delete {path}. Choose an empty folder.")

@@ -26,7 +26,7 @@ class Parse:
     def within(self, span: Span) -> "Parse":
         """The parse of that part of the text alone."""
         words, phrases = (
-            [own.moved(-span.start) for own in spans if span.start <= own.start and own.end <= span.end]
+            [inner.moved(-span.start) for inner in spans if span.start <= inner.start and inner.end <= span.end]
             for spans in (self.words, self.phrases)
         )
         return Parse(span.text, words, phrases)
@@ -66,9 +66,9 @@ class Parser(ABC):
         sentences = [[plain_form(word.text) for word in piece] for text in pieces for piece in text]
         trees = iter(self.parse_words(sentences) if sentences else [])
         parses = []
-        for text, own_pieces in zip(texts, pieces, strict=True):
+        for text, text_pieces in zip(texts, pieces, strict=True):
             parse = Parse(text, [], [])
-            for piece, tree in zip(own_pieces, islice(trees, len(own_pieces)), strict=True):
+            for piece, tree in zip(text_pieces, islice(trees, len(text_pieces)), strict=True):
                 for word, tag in zip(piece, tree.tags, strict=True):
                     parse.words.append(LabelledSpan(word.text, word.start, word.end, tag))
                 for label, first, stop in tree.constituents:

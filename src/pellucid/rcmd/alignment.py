@@ -48,7 +48,8 @@ def leftovers(reading: Reading, spans: Sequence[Span], matched: Collection[Span]
 def block_means(parts: Tensor, a: Reading, a_spans: Sequence[Span], b: Reading, b_spans: Sequence[Span]) -> Scores:
     """The paper's score of two chunks: the mean of their block of contributions."""
     left, right = (
-        _pooling([own.subwords.positions(span) for span in spans], own) for own, spans in [(a, a_spans), (b, b_spans)]
+        _pooling([encoded.subwords.positions(span) for span in spans], encoded)
+        for encoded, spans in [(a, a_spans), (b, b_spans)]
     )
     return (left @ parts @ right.T).numpy()
 
@@ -63,7 +64,8 @@ def span_cosines(
 ) -> Scores:
     """Cosines of the spans' mean vectors, averaged over the depths. A span with no meaningful token scores 0."""
     left, right = (
-        _pooling([own.meaningful(span) for span in spans], own) for own, spans in [(a, a_spans), (b, b_spans)]
+        _pooling([encoded.meaningful(span) for span in spans], encoded)
+        for encoded, spans in [(a, a_spans), (b, b_spans)]
     )
     layers = []
     for depth in depths:

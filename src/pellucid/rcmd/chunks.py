@@ -42,7 +42,9 @@ def overlaps(gold: AlignedPair, found: ChunkPairs, lowest_score: float = 0) -> l
     theirs = _word_links(gold, (link for link in gold.links if link.score >= lowest_score))
     ours = _word_links(gold, linked(gold, found).links)
     shared = sorted(ours.keys() & theirs.keys())
-    return [total for own in (ours, theirs) for total in (sum(own[pair] for pair in shared), sum(own.values()))]
+    return [
+        total for weights in (ours, theirs) for total in (sum(weights[pair] for pair in shared), sum(weights.values()))
+    ]
 
 
 def alignment_f1(rows: NDArray[np.float64]) -> float:

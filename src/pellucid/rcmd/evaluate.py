@@ -39,5 +39,5 @@ def align_chunks(
             found[method].append(mutual_best(block_means(parts, a, left, b, right)))
         for name, settings in aligners.items():
             matches = match_spans(scorer.encoder, a, left, b, right, settings)
-            found[name].append(sorted((left.index(own.a), right.index(own.b)) for own in matches))
+            found[name].append(sorted((left.index(match.a), right.index(match.b)) for match in matches))
     return found

@@ -104,8 +104,8 @@ class TokenEncoder(nn.Module):
         ids = [window.subwords.ids for windows in covered for window in windows]
         encoded, readings = iter(map_by_length(read_batch, ids, len, "encoding")), {}
         for text, windows, subwords in zip(distinct, covered, map(_joined, covered), strict=True):
-            own, *inner = map(torch.cat, zip(*islice(encoded, len(windows)), strict=True))
-            readings[text] = Reading(text, subwords, own, dict(zip(depths, inner, strict=True)))
+            token_vectors, *inner = map(torch.cat, zip(*islice(encoded, len(windows)), strict=True))
+            readings[text] = Reading(text, subwords, token_vectors, dict(zip(depths, inner, strict=True)))
         return readings
 
     def read_pairs(
@@ -121,9 +121,11 @@ class TokenEncoder(nn.Module):
         """The mean state [hidden] of everyday text at each depth. In many encoders it dominates every cosine."""
         if missing := [depth for depth in depths if depth not in self._average_words]:
             readings = self.read(SENTENCES, missing).values()
-            places = [[n for n, (start, end) in enumerate(own.subwords.offsets) if start < end] for own in readings]
+            places = [
+                [n for n, (start, end) in enumerate(encoded.subwords.offsets) if start < end] for encoded in readings
+            ]
             for depth in missing:
-                words = [own.states[depth][kept] for own, kept in zip(readings, places, strict=True)]
+                words = [encoded.states[depth][kept] for encoded, kept in zip(readings, places, strict=True)]
                 self._average_words[depth] = torch.cat(words).mean(0)
         return self._average_words
 

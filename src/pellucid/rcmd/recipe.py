@@ -51,7 +51,7 @@ def fit_scorer(
     training = schedule(len(train), epochs, range(1, 4), batch_size, learning_rate)
     scorer = RCMDScorer.load(backbone)
     window, texts = scorer.backbone.window(MAX_TOKENS), [text for row in train for text in row]
-    if cut := sum(bool(own.unread) for own in split_subwords(scorer.backbone.tokenizer, texts, window)):
+    if cut := sum(bool(subwords.unread) for subwords in split_subwords(scorer.backbone.tokenizer, texts, window)):
         logger.warning(
             "%d of %d texts pass %d tokens, and only their starts are learned from.", cut, len(texts), window
         )
@@ -86,6 +86,6 @@ def _mean_reciprocal_rank(
         others = [*dev[number + 1 :], *dev[:number], *spare[:RIVALS]]
         right = {match, *(row[1] for row in others if row[0] == text)}
         rivals = [*negative, *[row[1] for row in others if row[1] not in right][:RIVALS]]
-        own, scores = similarity(text, match), [similarity(text, rival) for rival in rivals]
-        ranks.append(1 + sum((score > own) + (score == own) / 2 for score in scores))
+        match_score, scores = similarity(text, match), [similarity(text, rival) for rival in rivals]
+        ranks.append(1 + sum((score > match_score) + (score == match_score) / 2 for score in scores))
     return 100 * fmean(1 / rank for rank in ranks)

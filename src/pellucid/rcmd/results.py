@@ -68,8 +68,8 @@ class Comparison(Displayable):
         """Up to three for each word of `a` or of `b`."""
         found: dict[Span, list[Link]] = {}
         for link in self.links:
-            if len(own := found.setdefault(getattr(link, side), [])) < 3:
-                own.append(link)
+            if len(word_links := found.setdefault(getattr(link, side), [])) < 3:
+                word_links.append(link)
         return found
 
 

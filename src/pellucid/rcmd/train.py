@@ -44,7 +44,7 @@ def train_scorer(
         predicted = similarities(scorer, dev, [scorer.method])[scorer.method]
         return 100 * float(spearmanr(predicted, [pair.score for pair in dev]).statistic)
 
-    rows, metric = [(own.a, own.b, own.negative) for own in triplets], DevMetric("spearman", spearman)
+    rows, metric = [(triplet.a, triplet.b, triplet.negative) for triplet in triplets], DevMetric("spearman", spearman)
     return contrast(scorer, rows, metric, temperature=temperature, max_tokens=max_tokens, training=training, seed=seed)
 
 
@@ -75,7 +75,7 @@ def contrast(
 
     return fit(
         scorer.encoder,
-        [[own.ids for own in islice(subwords, len(row))] for row in rows],
+        [[tokenised.ids for tokenised in islice(subwords, len(row))] for row in rows],
         length=lambda _: 0,  # Batch mates are the negatives, so they stay a random draw
         loss=loss,
         dev=dev,

@@ -173,11 +173,11 @@ class SelfExplainClassifier:
         read = iter(self.read(self.prepare(parts), ranking))
         apart = [list(islice(read, len(windows))) for windows in texts]
         readings = list(map(combine, apart, texts))
-        logits = [torch.stack([reading.logits for reading in own]) for own in apart]
+        logits = [torch.stack([reading.logits for reading in window_outputs]) for window_outputs in apart]
         at_least = LONG_VERIFY if ranking == "predicted_deletion" else 0
         counts = [max(verify, at_least) if windows[1:] else verify for windows in texts]
         for count in set(counts) - {0}:
-            chosen = [number for number, own in enumerate(counts) if own == count]
+            chosen = [number for number, text_count in enumerate(counts) if text_count == count]
             measure = partial(
                 measure_in_windows, self.plain.logits, [texts[n] for n in chosen], [logits[n] for n in chosen]
             )

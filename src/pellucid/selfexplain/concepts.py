@@ -92,10 +92,10 @@ class ConceptStore:
         if one_per_source:
             wanted = min(wanted + (k - 1) * self._most_from_one_source, len(self.concepts))
         rows = []
-        for row, own in zip(self._index.nearest(queries, wanted), excluded, strict=True):
+        for row, excluded_ids in zip(self._index.nearest(queries, wanted), excluded, strict=True):
             best: dict[str | int, int] = {}
             for index in row:
-                if index not in own and len(best) < k:
+                if index not in excluded_ids and len(best) < k:
                     best.setdefault(self.concepts[index].source if one_per_source else index, index)
             rows.append(list(best.values()))
         return rows
@@ -134,10 +134,10 @@ def embed_concepts(concepts: list[Concept], backbone: Backbone, config: StoreCon
     def embed(batch: list[tuple[Subwords, dict[int, Span]]]) -> list[Tensor]:
         texts = [subwords for subwords, _ in batch]
         tokens = input_embeddings(backbone, texts) if kind == "input" else encode(backbone, texts).last
-        groups = [[subwords.positions(span) for span in own.values()] for subwords, own in batch]
+        groups = [[subwords.positions(span) for span in concept_spans.values()] for subwords, concept_spans in batch]
         means = (pooling_weights(groups, tokens.shape[1], tokens.device) @ tokens).cpu()
         return [row[: len(group)].clone() for row, group in zip(means, groups, strict=True)]
 
     texts = list(zip(split_subwords(backbone.tokenizer, list(spans), config.max_tokens), spans.values(), strict=True))
     vectors = torch.cat(map_by_length(embed, texts, lambda text: len(text[0].ids), "concepts"))
-    return vectors[torch.tensor([index for own in spans.values() for index in own]).argsort()]
+    return vectors[torch.tensor([index for concept_spans in spans.values() for index in concept_spans]).argsort()]

@@ -36,7 +36,5 @@ class Overview:
                 self._scores[result.label][text].append(score)
 
     def phrases(self, label: str, count: int = 10) -> list[CommonPhrase]:
-        ranked = sorted(self._scores[label].items(), key=lambda item: -sum(min(own, DECISIVE) for own in item[1]))[
-            :count
-        ]
-        return [CommonPhrase(text, len(scores), fmean(scores)) for text, scores in ranked]
+        ranked = sorted(self._scores[label].items(), key=lambda item: -sum(min(score, DECISIVE) for score in item[1]))
+        return [CommonPhrase(text, len(scores), fmean(scores)) for text, scores in ranked[:count]]

@@ -40,8 +40,8 @@ def combine(readings: Sequence[Reading], windows: Sequence[Window]) -> Reading:
     label, phrases = logits.argmax(), []
     rivals = logits.index_fill(0, label, -torch.inf).softmax(0)
     for reading, window, share in zip(readings, windows, shares(windows), strict=True):
-        own = reading.logits.argmax()
-        factor = share if own == label else -share * float(rivals[own])
+        window_label = reading.logits.argmax()
+        factor = share if window_label == label else -share * float(rivals[window_label])
         phrases += [
             replace(phrase.moved(window.span.start), score=factor * phrase.score)
             for phrase in reading.phrases

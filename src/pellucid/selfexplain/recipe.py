@@ -116,6 +116,10 @@ def _scores(classifier: SelfExplainClassifier, train: list[LabelledText], dev: l
     scores = []
     for label in [None, *sorted({row.label for row in dev})]:
         for system, predicted in predictions.items():
-            right = [own == row.label for own, row in zip(predicted, dev, strict=True) if label in (None, row.label)]
+            right = [
+                prediction == row.label
+                for prediction, row in zip(predicted, dev, strict=True)
+                if label in (None, row.label)
+            ]
             scores.append(DevScore(system, "accuracy", 100 * fmean(right), len(right), label))
     return scores

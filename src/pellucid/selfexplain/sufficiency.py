@@ -26,13 +26,14 @@ def extract_evidence(
 
     def cut(rankings: Sequence[Sequence[ScoredSpan]]) -> list[str]:
         return [
-            only(parse.text, within_budget(own, parse, budget)) for parse, own in zip(parses, rankings, strict=True)
+            only(parse.text, within_budget(ranking, parse, budget))
+            for parse, ranking in zip(parses, rankings, strict=True)
         ]
 
     readings = classifier.read(texts, "lil")
     lil = cut([reading.phrases for reading in readings])
-    own_concepts = [classifier.store.ids_in(parse) for parse in parses] if seen else None
-    retrieved = classifier.nearest_concepts(readings, "gil", own_concepts)
+    excluded_concepts = [classifier.store.ids_in(parse) for parse in parses] if seen else None
+    retrieved = classifier.nearest_concepts(readings, "gil", excluded_concepts)
     concepts = [SEPARATOR.join(concept.text for concept in row) for row in retrieved]
     both = [SEPARATOR.join(pair) for pair in zip(lil, concepts, strict=True)]
     generator = random.Random(seed)
@@ -42,7 +43,7 @@ def extract_evidence(
         """As many of each text's own words as its evidence has, or all of them."""
         counts = [sum(not is_punctuation(word.text) for word in split_words(row)) for row in evidence]
         rows = zip(parses, shuffled, counts, strict=True)
-        return [only(parse.text, within_words(own, parse, count)) for parse, own, count in rows]
+        return [only(parse.text, within_words(ranking, parse, count)) for parse, ranking, count in rows]
 
     return {
         "random": cut(shuffled),

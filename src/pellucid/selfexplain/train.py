@@ -28,7 +28,7 @@ from pellucid.training.settings import TrainingSettings
 class _Example:
     text: Prepared
     label: int
-    own_concepts: frozenset[int]
+    excluded_concepts: frozenset[int]
     """Never retrieved for this example: no new text will find its own phrases in the store."""
 
 
@@ -79,7 +79,7 @@ def train_classifier(
         gold = torch.tensor([example.label for example in batch], device=tokens.mask.device)
         if not settings.alpha:
             return classifier.layers.loss(encoded, None, gold)
-        ids = store.search(encoded.sentence, settings.neighbours, [example.own_concepts for example in batch])
+        ids = store.search(encoded.sentence, settings.neighbours, [example.excluded_concepts for example in batch])
         return classifier.layers.loss(encoded, store.vectors[torch.tensor(ids)].to(gold.device), gold)
 
     def refresh(steps_done: int) -> None:

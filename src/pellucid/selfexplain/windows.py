@@ -16,7 +16,10 @@ def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> l
     """For each text [window, label], on the CPU. A window that several texts share is read once."""
     distinct = {window.span.text: window.subwords for windows in texts for window in windows}
     rows = map_by_length(
-        lambda batch: list(classify(batch).cpu()), list(distinct.values()), lambda own: len(own.ids), "labelling"
+        lambda batch: list(classify(batch).cpu()),
+        list(distinct.values()),
+        lambda subwords: len(subwords.ids),
+        "labelling",
     )
     logits = dict(zip(distinct, rows, strict=True))
     return [torch.stack([logits[window.span.text] for window in windows]) for windows in texts]

@@ -73,8 +73,8 @@ class Checkpoints:
         if self._path is None or process_index() or time.monotonic() - self._saved < self._interval:
             return
         device = self._parameters[0].device
-        tensors = {f"weights.{n}": own.detach() for n, own in enumerate(self._parameters)}
-        tensors |= {f"best.{n}": own for n, own in enumerate(self._best)}
+        tensors = {f"weights.{n}": parameter.detach() for n, parameter in enumerate(self._parameters)}
+        tensors |= {f"best.{n}": weight for n, weight in enumerate(self._best)}
         for n, state in self._optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer.{n}.{name}": value for name, value in state.items()}
         tensors["random.cpu"] = torch.get_rng_state()
@@ -86,7 +86,9 @@ class Checkpoints:
         try:
             with atomic(self._path) as staged:
                 # On CUDA a GRU's weights are views of one buffer, which safetensors refuses.
-                save_file({name: own.cpu().contiguous() for name, own in tensors.items()}, staged, {"at": standing})
+                save_file(
+                    {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, staged, {"at": standing}
+                )
         except SetupError as error:
             logger.warning("Training goes on without a new checkpoint. %s", error)
         self._saved = time.monotonic()
@@ -106,9 +108,11 @@ class Checkpoints:
             logger.warning("The checkpoint %s is damaged, so training starts again.", self._path)
             self.standing = Standing()
             return False
-        weights, self._best = ([own[str(n)] for n in range(len(own))] for own in (groups["weights"], groups["best"]))
+        weights, self._best = (
+            [saved[str(n)] for n in range(len(saved))] for saved in (groups["weights"], groups["best"])
+        )
         self._load(weights)
-        states = {int(key.partition(".")[2]): own for key, own in groups.items() if key.startswith("optimizer.")}
+        states = {int(key.partition(".")[2]): saved for key, saved in groups.items() if key.startswith("optimizer.")}
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": states})
         if self._carried is not None:
             self._carried.set(groups["carried"]["0"])
@@ -119,8 +123,8 @@ class Checkpoints:
 
     def _load(self, weights: Sequence[Tensor]) -> None:
         with torch.no_grad():
-            for parameter, own in zip(self._parameters, weights, strict=True):
-                parameter.copy_(own)
+            for parameter, weight in zip(self._parameters, weights, strict=True):
+                parameter.copy_(weight)
 
 
 def _interval() -> float:

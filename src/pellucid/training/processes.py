@@ -32,10 +32,10 @@ def share_step(parameters: Sequence[nn.Parameter], loss: float, batches: int) ->
     """
     from accelerate.utils import reduce
 
-    gradients = [torch.zeros_like(own) if own.grad is None else own.grad for own in parameters]
-    notes = gradients[0].new_tensor([loss, *(own.grad is not None for own in parameters)])
-    total = reduce(torch.cat([notes, *(own.flatten() for own in gradients)]), "sum").div_(batches)
-    notes, *means = total.split([len(notes), *(own.numel() for own in parameters)])
+    gradients = [torch.zeros_like(parameter) if parameter.grad is None else parameter.grad for parameter in parameters]
+    notes = gradients[0].new_tensor([loss, *(parameter.grad is not None for parameter in parameters)])
+    total = reduce(torch.cat([notes, *(gradient.flatten() for gradient in gradients)]), "sum").div_(batches)
+    notes, *means = total.split([len(notes), *(parameter.numel() for parameter in parameters)])
     loss, *used = notes.tolist()
     for parameter, mean, in_use in zip(parameters, means, used, strict=True):
         parameter.grad = mean.view_as(parameter) if in_use else None

@@ -59,6 +59,6 @@ def require_enough(distinct: int, what: str) -> None:
 
 
 def require_parallel(**columns: Sequence[object] | None) -> None:
-    sizes = {name: len(own) for name, own in columns.items() if own is not None}
-    if any(isinstance(own, str) for own in columns.values()) or len(set(sizes.values())) > 1:
+    sizes = {name: len(column) for name, column in columns.items() if column is not None}
+    if any(isinstance(column, str) for column in columns.values()) or len(set(sizes.values())) > 1:
         raise InputError(f"{' and '.join(sizes)} must be lists of the same length.")

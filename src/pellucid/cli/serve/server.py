@@ -88,7 +88,7 @@ def _run(verb: str, model: Any, form: Form) -> Any:
         case "attribute":
             return model.attribute(form.source, form.target.strip() or None, prompt=prompt)
         case "steer":
-            spans = [Span.of(form.source, *own) for own in form.highlights or []]
+            spans = [Span.of(form.source, *offsets) for offsets in form.highlights or []]
             return model.steer(form.source, spans or None, strength=form.strength, prompt=prompt)
         case "answer":
             return model.answer(form.document, form.query, split_candidates(form.candidates) or None)

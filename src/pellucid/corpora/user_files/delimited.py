@@ -40,17 +40,17 @@ def candidates(lines: Sequence[str]) -> list[Header]:
     return [
         _record(lines, number, delimiter)
         for number, line in first
-        for delimiter in [own for own in DELIMITERS if own in line] or [NO_DELIMITER]
+        for delimiter in [symbol for symbol in DELIMITERS if symbol in line] or [NO_DELIMITER]
     ]
 
 
 def find_header(lines: Sequence[str], columns: Columns) -> Header | None:
-    for own in candidates(lines):
-        above = _record(lines, own.line - 1, own.delimiter).names
-        following = next((n + 1 for n in range(own.last_line, len(lines)) if lines[n].strip()), 0)
+    for header in candidates(lines):
+        above = _record(lines, header.line - 1, header.delimiter).names
+        following = next((n + 1 for n in range(header.last_line, len(lines)) if lines[n].strip()), 0)
         below = max((_record(lines, following, delimiter).names for delimiter in DELIMITERS), key=filled)
-        if columns.is_header(own.names, above, below):
-            return own
+        if columns.is_header(header.names, above, below):
+            return header
     return None
 
 
@@ -67,12 +67,14 @@ def looks_like_a_table(lines: Sequence[str]) -> bool:
 
 def _record(lines: Sequence[str], number: int, delimiter: str) -> Header:
     """The row that begins on that line, which may go on for a few more. Line 0 is empty."""
-    own = lines[number - 1 : number + 9] if number else [""]
-    reader = csv.reader(own, delimiter=delimiter, strict=True, skipinitialspace=True)
+    row_lines = lines[number - 1 : number + 9] if number else [""]
+    reader = csv.reader(row_lines, delimiter=delimiter, strict=True, skipinitialspace=True)
     try:
         names = next(reader)
     except csv.Error:
-        return Header(number, number, delimiter, next(csv.reader(own[:1], delimiter=delimiter, skipinitialspace=True)))
+        return Header(
+            number, number, delimiter, next(csv.reader(row_lines[:1], delimiter=delimiter, skipinitialspace=True))
+        )
     return Header(number, number + reader.line_num - 1, delimiter, names)
 
 
@@ -111,7 +113,7 @@ def _split(lines: Sequence[str], header: Header, name: str, *, quoted: bool) -> 
         rows = _records(lines, header, name, quoted)
     except InputError:  # Perhaps only for spaces after a line's last quote
         rows = _records([re.sub(r'" +$', '"', line) for line in lines], header, name, quoted)
-    named = max(place for place, own in enumerate(header.names, start=1) if own.strip())
+    named = max(place for place, column in enumerate(header.names, start=1) if column.strip())
     # Where the last column can be empty, an extra empty cell may be that column, pushed along by a stray delimiter.
     uneven = len({len(cells) for _, cells in rows}) > 1 and any(is_blank(cells[named - 1 :]) for _, cells in rows)
     for number, cells in rows:

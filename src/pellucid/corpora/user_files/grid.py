@@ -55,7 +55,7 @@ class Columns:
             raise InputError(
                 f"There is no field {unknown[0]!r} to name a column for. Choose from: {', '.join(fields)}."
             )
-        if len({plain_name(self.names.get(own, own)) for own in fields}) < len(fields):
+        if len({plain_name(self.names.get(field_name, field_name)) for field_name in fields}) < len(fields):
             raise InputError(f"Two of {', '.join(fields)} would be read from the same column. Name one for each.")
 
     def is_header(self, row: Sequence[str], above: Sequence[str], below: Sequence[str]) -> bool:
@@ -68,27 +68,32 @@ class Columns:
     def find(self, header: Sequence[str]) -> dict[str, int] | None:
         """Each field's column, if this row has all that are needed."""
         keys = list(map(plain_name, header))
-        wanted = {own: plain_name(self.names.get(own, own)) for own in (*self.required, *self.optional)}
-        found = {own: keys.index(key) for own, key in wanted.items() if key in keys}
+        wanted = {
+            field_name: plain_name(self.names.get(field_name, field_name))
+            for field_name in (*self.required, *self.optional)
+        }
+        found = {field_name: keys.index(key) for field_name, key in wanted.items() if key in keys}
         return found if found.keys() >= {*self.required, *self.names} else None
 
     def not_found(self, name: str, candidates: Sequence[Sequence[str]], kind: str = "columns") -> InputError:
         """The likeliest header is the first of the rows that have most of the wanted names, and then most cells."""
         if not candidates:
             return InputError(f"{name} is empty.")
-        needed = {own: self.names.get(own, own) for own in (*self.required, *self.names)}
+        needed = {field_name: self.names.get(field_name, field_name) for field_name in (*self.required, *self.names)}
 
         def missing(row: Sequence[str]) -> list[str]:
-            return [own for own, column in needed.items() if plain_name(column) not in map(plain_name, row)]
+            return [
+                field_name for field_name, column in needed.items() if plain_name(column) not in map(plain_name, row)
+            ]
 
         lacking = [row for row in candidates if missing(row)]
         header = min(lacking, key=lambda row: (len(missing(row)), -filled(row)), default=None)
         if header is None:
             return InputError(f"{name} has no header above its data.")
-        own, present = missing(header)[0], ", ".join(repr(cell.strip()[:30]) for cell in header if cell.strip())
+        field_name, present = missing(header)[0], ", ".join(repr(cell.strip()[:30]) for cell in header if cell.strip())
         return InputError(
-            f"{name} has no column {needed[own]!r}. Its {kind} seem to be: {shorten(present, 200)}. "
-            f"Name the right one with {self.how_to_name.format(own)}."
+            f"{name} has no column {needed[field_name]!r}. Its {kind} seem to be: {shorten(present, 200)}. "
+            f"Name the right one with {self.how_to_name.format(field_name)}."
         )
 
     def row(self, place: str, cells: Mapping[str, str], others: Mapping[str, str] | None = None) -> Row:
@@ -123,7 +128,7 @@ def rows_under(header: Cells, body: Iterable[Cells], columns: Columns, name: str
         if len(found) + len(keys) > 2 and list(map(plain_name, cells)) == keys:
             logger.warning("%s, %s %d repeats the header, and was skipped.", name, unit, number)
         elif not is_blank(cells):
-            picked = {own: cells[place] if place < len(cells) else "" for own, place in found.items()}
+            picked = {field_name: cells[place] if place < len(cells) else "" for field_name, place in found.items()}
             named = enumerate(zip(map(str.strip, names), cells, strict=False))
             others = {column: cell for place, (column, cell) in named if column and place not in found.values()}
             rows.append(columns.row(f"{name}, {unit} {number}", picked, others))

@@ -21,7 +21,7 @@ def read_json_rows(text: str, columns: Columns, name: str) -> list[Row]:
         if (found := columns.find(list(item))) is None:
             raise columns.not_found(place, [list(item)], "keys")
         values = list(item.values())
-        cells = {own: _cell(values[index], own, place) for own, index in found.items()}
+        cells = {field: _cell(values[index], field, place) for field, index in found.items()}
         rest = (pair for index, pair in enumerate(item.items()) if index not in found.values())
         rows.append(columns.row(place, cells, {key: value for key, value in rest if isinstance(value, str)}))
     return rows
@@ -44,7 +44,7 @@ def _items(text: str, name: str) -> Iterator[tuple[str, Any]]:
 
 
 def _cell(value: Any, field: str, place: str) -> str:
-    if field == "candidates" and isinstance(value, list) and all(isinstance(own, str) for own in value):
+    if field == "candidates" and isinstance(value, list) and all(isinstance(candidate, str) for candidate in value):
         return "|".join(value)
     if isinstance(value, list | dict):
         raise InputError(f"{place}: {field} should be text, and not a list or an object.")

@@ -43,8 +43,8 @@ def read_rows(path: Path, columns: Columns, sheet: str | None = None) -> list[Ro
         raise InputError(f"{name} has no rows.")
     for row in rows:
         with row.named_in_errors():
-            for own, cell in row.cells.items():
-                require_text(cell, f"cell under {columns.names.get(own, own)}")
+            for field, cell in row.cells.items():
+                require_text(cell, f"cell under {columns.names.get(field, field)}")
     return rows
 
 
@@ -54,11 +54,11 @@ def same_labels(labels: Sequence[str]) -> list[str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for label in tidy:
         spellings[plain_name(label)][label] += 1
-    chosen = {key: max(sorted(own, reverse=True), key=own.__getitem__) for key, own in spellings.items()}
-    for key, own in spellings.items():
-        if len(own) > 1:
-            logger.warning("The labels %s were read as one: %r.", ", ".join(map(repr, own)), chosen[key])
-    if single := [repr(chosen[key]) for key, own in spellings.items() if own.total() == 1 and len(labels) > 50]:
+    chosen = {key: max(sorted(counts, reverse=True), key=counts.__getitem__) for key, counts in spellings.items()}
+    for key, counts in spellings.items():
+        if len(counts) > 1:
+            logger.warning("The labels %s were read as one: %r.", ", ".join(map(repr, counts)), chosen[key])
+    if single := [repr(chosen[key]) for key, counts in spellings.items() if counts.total() == 1 and len(labels) > 50]:
         logger.warning("These labels have one row each, and may be misspelt: %s.", ", ".join(single[:10]))
     return [chosen[plain_name(label)] for label in tidy]
 
@@ -73,7 +73,9 @@ def _read_text(text: str, suffix: str, columns: Columns, name: str) -> list[Row]
     if header is not None and (suffix in TABLES or len(columns.required) > 1 or columns.names):
         return read_delimited(lines, header, columns, name)
     if suffix in TABLES or len(columns.required) > 1 or columns.names or (not header and looks_like_a_table(lines)):
-        raise columns.not_found(name, [own.names for own in possible if own.line <= possible[0].line + 5])
+        raise columns.not_found(
+            name, [candidate.names for candidate in possible if candidate.line <= possible[0].line + 5]
+        )
 
     # These may be plain lines, one of which only looks like a header.
     if header is not None:

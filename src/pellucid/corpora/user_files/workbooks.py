@@ -52,7 +52,10 @@ def _sheets(data: bytes, name: str) -> dict[str, list[Cells]]:
     sheets: dict[str, list[Cells]] = {}
     try:
         with warnings.catch_warnings(action="ignore"):  # Of styles and extensions that play no part here
-            books = (load_workbook(BytesIO(data), read_only=True, data_only=own).worksheets for own in (True, False))
+            books = (
+                load_workbook(BytesIO(data), read_only=True, data_only=data_only).worksheets
+                for data_only in (True, False)
+            )
             for sheet, typed in zip(*books, strict=True):
                 sheet.reset_dimensions()  # Some programs state too few rows
                 typed.reset_dimensions()

@@ -31,7 +31,9 @@ class Prober:
         pairs = list(zip(self._parses, rankings, strict=True))
         falls = [
             self._whole
-            - self._probabilities([rewrite(parse.text, within_budget(own, parse, budget)) for parse, own in pairs])
+            - self._probabilities(
+                [rewrite(parse.text, within_budget(ranking, parse, budget)) for parse, ranking in pairs]
+            )
             for budget in self._budgets
         ]
         mean: NDArray[np.float64] = np.mean(falls, axis=0)[np.arange(len(pairs)), self.labels]

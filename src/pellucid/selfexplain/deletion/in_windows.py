@@ -19,8 +19,8 @@ def measure_in_windows(
     """`logits` has each text's [window, label]. Each phrase lies within a window, and they keep their order."""
     places = [
         (number, next(n for n, window in enumerate(texts[number]) if window.span.overlaps(phrase)), phrase)
-        for number, own in enumerate(phrases)
-        for phrase in own
+        for number, text_phrases in enumerate(phrases)
+        for phrase in text_phrases
     ]
     if not places:
         return [[] for _ in phrases]
@@ -36,4 +36,4 @@ def measure_in_windows(
         [[phrase.moved(-span.start)] for (_, _, phrase), span in zip(places, spans, strict=True)],
     )
     found = (phrase.moved(span.start) for (phrase,), span in zip(measured, spans, strict=True))
-    return [list(islice(found, len(own))) for own in phrases]
+    return [list(islice(found, len(text_phrases))) for text_phrases in phrases]

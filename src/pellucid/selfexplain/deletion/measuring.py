@@ -45,14 +45,14 @@ def measure_deletions(
     classify: Logits, texts: Sequence[str], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
 ) -> list[list[Phrase]]:
     """Delete each phrase on its own, and score it by the fall in the log odds of the label that `logits` gave."""
-    variants = [without(text, [phrase]) for text, own in zip(texts, phrases, strict=True) for phrase in own]
+    variants = [without(text, [phrase]) for text, spans in zip(texts, phrases, strict=True) for phrase in spans]
     if not variants:
         return [[] for _ in texts]
-    whole = torch.stack([row for row, own in zip(logits, phrases, strict=True) for _ in own]).double()
+    whole = torch.stack([row for row, spans in zip(logits, phrases, strict=True) for _ in spans]).double()
     labels = whole.argmax(1)
     after = log_odds(classify(variants).double(), labels)
     changes = zip((log_odds(whole, labels) - after).tolist(), after.sigmoid().tolist(), strict=True)
     return [
-        [Phrase(p.text, p.start, p.end, *change) for p, change in zip(own, islice(changes, len(own)), strict=True)]
-        for own in phrases
+        [Phrase(p.text, p.start, p.end, *change) for p, change in zip(spans, islice(changes, len(spans)), strict=True)]
+        for spans in phrases
     ]

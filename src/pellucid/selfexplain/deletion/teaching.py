@@ -68,8 +68,8 @@ def teach_deletion(
     def spearman() -> float:
         predicted = map_by_length(lambda batch: _predict(head, batch), exam, len, "dev")
         rankings = [
-            [phrase.scored(score) for phrase, score in zip(own, scores.tolist(), strict=True)]
-            for own, scores in zip(truth, predicted, strict=True)
+            [phrase.scored(score) for phrase, score in zip(phrases, scores.tolist(), strict=True)]
+            for phrases, scores in zip(truth, predicted, strict=True)
         ]
         return 100 * fmean(correlations(rankings, truth))
 
@@ -88,7 +88,7 @@ def _lessons(
         rows = zip(batch, head_inputs(tokens), classifier.layers.label_logits(tokens.sentence).cpu(), strict=True)
         return [(inputs[: len(text)].half().cpu(), logits) for text, inputs, logits in rows]
 
-    parts = [part for own in classifier.in_windows(parses) for part in own]
+    parts = [part for windows in classifier.in_windows(parses) for part in windows]
     texts = [text for text in classifier.prepare(parts) if text.phrases]
     readings = map_by_length(read, texts, len, "reading")
     chosen = [generator.sample(list(text.phrases), len(text.phrases))[:deletions] for text in texts]

@@ -17,19 +17,19 @@ def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], count:
     A phrase that proves weaker than predicted gives up its place, and the one that takes it is measured in turn.
     """
     current = list(phrases)
-    while any(due := [[p for p in strongest(own)[:count] if p.probability_without is None] for own in current]):
+    while any(due := [[p for p in strongest(ranking)[:count] if p.probability_without is None] for ranking in current]):
         measured = measure(due)
-        current = [_swap(own, old, new) for own, old, new in zip(current, due, measured, strict=True)]
+        current = [_swap(ranking, old, new) for ranking, old, new in zip(current, due, measured, strict=True)]
     return current
 
 
 def verify_ranks(measure: Measure, phrases: Sequence[list[Phrase]], count: int) -> list[list[Phrase]]:
     """For scores in another unit: measure each text's first `count` phrases, and leave their scores alone."""
-    due = [without_overlaps(best_first(own))[:count] for own in phrases]
+    due = [without_overlaps(best_first(ranking))[:count] for ranking in phrases]
     measured = measure(due)
     return [
-        _swap(own, old, [replace(after, score=before.score) for before, after in zip(old, new, strict=True)])
-        for own, old, new in zip(phrases, due, measured, strict=True)
+        _swap(ranking, old, [replace(after, score=before.score) for before, after in zip(old, new, strict=True)])
+        for ranking, old, new in zip(phrases, due, measured, strict=True)
     ]
 
 
