@@ -27,10 +27,10 @@ def run() -> Iterator[Figure]:
     concepts, config = _phrases(classifier, max(SIZES)), classifier.store.config
     with torch.no_grad():
         vectors = embed_concepts(concepts, classifier.backbone, config)
-    readings = classifier.read_whole(classifier.parser.parse(inputs.reviews(QUERIES)), "lil")
+    outputs = classifier.read_whole(classifier.parser.parse(inputs.reviews(QUERIES)), "lil")
     queries = {
-        "words": torch.stack([output.words for output in readings]),
-        "gil": torch.stack([output.sentence for output in readings]),
+        "words": torch.stack([output.words for output in outputs]),
+        "gil": torch.stack([output.sentence for output in outputs]),
     }
     for size in SIZES:
         work, stores = f"{size} phrases", {}

@@ -44,9 +44,9 @@ def test_unknown_and_hidden_words_have_slots_of_their_own_in_document_and_query(
 
 def test_unknown_words_are_kept_apart_even_when_they_share_an_embedding():
     reader = Reader(Vocabulary(["xxxxx"], 1), ReaderSettings(**SMALL))
-    (reading,) = reader.read([Question([["x", "<unk>", "X"]], ["XXXXX"], "x", ["x", "<unk>", "absent"])])
-    first, second, third = reading.attention
-    assert np.exp(reading.log_probabilities()) == pytest.approx([first + third, second, 0], abs=1e-6)
+    (output,) = reader.read([Question([["x", "<unk>", "X"]], ["XXXXX"], "x", ["x", "<unk>", "absent"])])
+    first, second, third = output.attention
+    assert np.exp(output.log_probabilities()) == pytest.approx([first + third, second, 0], abs=1e-6)
 
 
 @pytest.mark.parametrize("context", [[], [[]]])

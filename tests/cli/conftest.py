@@ -55,14 +55,14 @@ def trainings(root, write, tiny_encoder, tiny_t5, tmp_path_factory):
         for name in ("reviews", "triplets")
     )
     pairs = [["source", "target"], *([f"{a} {negative}", b] for a, b, negative in triplets[1:15])]
-    lessons = [
+    runs = [
         ("classify", write(folder / "reviews.csv", *reviews), ["--model", tiny_encoder]),
         ("compare", write(folder / "triplets.csv", *triplets), ["--model", tiny_encoder]),
         ("steer", write(folder / "pairs.csv", *pairs), ["--model", tiny_t5]),
         ("answer", sample / "stories/dev", []),
     ]
     return {
-        verb: ["train", verb, "--data", data, "--epochs", 1, "--no-mlflow", *options] for verb, data, options in lessons
+        verb: ["train", verb, "--data", data, "--epochs", 1, "--no-mlflow", *options] for verb, data, options in runs
     }
 
 

@@ -14,7 +14,7 @@ from pellucid.corpora.examples import ScoredPair
 from pellucid.corpora.sts import read_semeval
 from pellucid.errors import InputError
 from pellucid.models.backbones import load_encoder
-from pellucid.rcmd import reading
+from pellucid.rcmd import encoding
 from pellucid.rcmd.evaluate import similarities
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.settings import Method, RCMDSettings
@@ -71,7 +71,7 @@ def test_links_join_whole_words(scorer):
 
 @pytest.mark.parametrize("method", get_args(Method))
 def test_a_result_depends_on_neither_padding_nor_batch_mates_nor_the_order_of_its_texts(scorer, method, monkeypatch):
-    monkeypatch.setattr(reading, "PAIRS_AT_ONCE", 2)
+    monkeypatch.setattr(encoding, "PAIRS_AT_ONCE", 2)
     alone = scorer.compare(A, B, method)
     _, padded, swapped = scorer.compare_many(iter([(LONG, "Hi."), (A, B), (B, A)]), method)
     assert [padded.score, swapped.score] == pytest.approx([alone.score] * 2, abs=1e-5)
@@ -170,7 +170,7 @@ def test_the_window_is_the_encoders_own_unless_one_is_given(scorer, tiny_encoder
 def test_a_long_text_is_encoded_in_windows_and_its_last_word_finds_its_partner(tiny_encoder):
     scorer, first, second = pellucid.RCMDScorer.load(tiny_encoder, max_tokens=8), "The film is good.", "A long book."
     read = scorer.encoder.read([f"{first} {second}", first, second])
-    whole, *parts = (reading.vectors for reading in read.values())
+    whole, *parts = (encoded.vectors for encoded in read.values())
     assert torch.allclose(whole, torch.cat(parts), atol=1e-5)
     result = scorer.compare(f"{first} {second}", second)
     assert result.unread.a == []

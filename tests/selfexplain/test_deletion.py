@@ -98,10 +98,10 @@ def test_the_head_learns_the_order_and_the_size_of_what_it_was_taught(train, tea
         classifier.layers.label_output.weight /= spread
     teach(classifier, epochs=60)
     texts = classifier.prepare([example.parse for example in examples])
-    readings = classifier.read(texts, "predicted_deletion")
-    guesses = [reading.phrases for reading in readings]
+    outputs = classifier.read(texts, "predicted_deletion")
+    guesses = [output.phrases for output in outputs]
     originals = [text.parse.text for text in texts]
-    truth = measure_deletions(classifier.plain.logits, originals, [reading.logits for reading in readings], guesses)
+    truth = measure_deletions(classifier.plain.logits, originals, [output.logits for output in outputs], guesses)
     assert fmean(correlations(guesses, truth)) > 0.4
     ours, true = (
         torch.tensor([phrase.score for text_phrases in rows for phrase in text_phrases]) for rows in (guesses, truth)

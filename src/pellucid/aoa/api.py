@@ -10,7 +10,7 @@ from pellucid.aoa.asking import ask
 from pellucid.aoa.features import LanguageModels
 from pellucid.aoa.nbest import PRETRAINED, NBest
 from pellucid.aoa.pretrained import PretrainedModel
-from pellucid.aoa.reader import Reader, Reading
+from pellucid.aoa.reader import Reader, ReaderOutput
 from pellucid.aoa.reranking import Weights, rerank, shares
 from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
@@ -78,13 +78,13 @@ class AoAReader:
         """
         asked = ask(document, query, candidates)
         question = asked.question
-        reading = Reading.mean([reader.read([question])[0] for reader in self.readers])
+        output = ReaderOutput.mean([reader.read([question])[0] for reader in self.readers])
         size = (PRETRAINED_BEST if candidates is None else None) if pretrained else self.config.n_best
-        n_best = NBest(question.candidates, {"reader": reading.log_probabilities()}).best(size)
+        n_best = NBest(question.candidates, {"reader": output.log_probabilities()}).best(size)
         ranked = self._rank(replace(question, candidates=n_best.candidates), n_best, pretrained)
         answer = ranked[0].text
-        read = list(zip(asked.document, question.document(), reading.attention.tolist(), strict=True))
-        votes = reading.votes[question.candidates.index(answer)].tolist()
+        read = list(zip(asked.document, question.document(), output.attention.tolist(), strict=True))
+        votes = output.votes[question.candidates.index(answer)].tolist()
         known = self.readers[0].vocabulary
         return Answer(
             document=document,

@@ -10,6 +10,6 @@ from pellucid.corpora.cloze import Question
 def reader_accuracy(reader: Reader, questions: Sequence[Question]) -> float:
     """The percentage of questions whose likeliest candidate is the answer."""
     return 100 * fmean(
-        question.is_answer(question.candidates[reading.votes.sum(1).argmax()])
-        for question, reading in zip(questions, reader.read(questions), strict=True)
+        question.is_answer(question.candidates[output.votes.sum(1).argmax()])
+        for question, output in zip(questions, reader.read(questions), strict=True)
     )

@@ -29,17 +29,17 @@ Passage = Sequence[Question]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReaderOutput:
     attention: NDArray[np.float64]
     """On each word of the document."""
     votes: NDArray[np.float64]
     """What each word of the query gives to each candidate's probability [candidate, query word]."""
 
     @classmethod
-    def mean(cls, readings: Sequence[Self]) -> Self:
+    def mean(cls, outputs: Sequence[Self]) -> Self:
         """An ensemble's."""
         return cls(
-            np.mean([output.attention for output in readings], 0), np.mean([output.votes for output in readings], 0)
+            np.mean([output.attention for output in outputs], 0), np.mean([output.votes for output in outputs], 0)
         )
 
     def log_probabilities(self) -> list[float]:
@@ -94,14 +94,14 @@ class Reader:
         votes: list[Tensor] = self.model([ids[0] for ids in encoded], [ids[1:] for ids in encoded])
         return votes
 
-    def read(self, questions: Sequence[Question]) -> list[Reading]:
+    def read(self, questions: Sequence[Question]) -> list[ReaderOutput]:
         # Each is read apart, since a query's unknown words take the slots that another on its document left.
         alone: list[Passage] = [[question] for question in questions]
         return map_by_length(self._read, alone, document_length, "reading", BATCH_WORDS)
 
-    def _read(self, batch: list[Passage]) -> list[Reading]:
-        readings = []
+    def _read(self, batch: list[Passage]) -> list[ReaderOutput]:
+        outputs = []
         for (question,), attended in zip(batch, self.attend(batch), strict=True):
             votes = attended[0].double().cpu().numpy()
-            readings.append(Reading(votes.sum(0), mentions(question.document(), question.candidates) @ votes.T))
-        return readings
+            outputs.append(ReaderOutput(votes.sum(0), mentions(question.document(), question.candidates) @ votes.T))
+        return outputs

@@ -76,10 +76,8 @@ def fit_reader(
     logger.info("Estimating the n-gram models, and weighing the features.")
     language_models = _language_models(text, order)
     lists = []
-    for question, reading in zip(dev, reader.read(dev), strict=True):
-        best = NBest(question.candidates, {"reader": reading.log_probabilities()}, question.answer).best(
-            PRETRAINED_BEST
-        )
+    for question, output in zip(dev, reader.read(dev), strict=True):
+        best = NBest(question.candidates, {"reader": output.log_probabilities()}, question.answer).best(PRETRAINED_BEST)
         features = language_models.features(replace(question, candidates=best.candidates))
         lists.append(replace(best, features=best.features | features))
 

@@ -47,9 +47,9 @@ def train_reader(
         return surprisal + settings.embedding_l2 * reader.model.embedding.weight.square().sum()
 
     accuracy = DevMetric("accuracy", lambda: reader_accuracy(reader, dev))
-    lessons = _answerable(train)
+    examples = _answerable(train)
     return reader, fit(
-        reader.model, lessons, length=document_length, loss=loss, dev=accuracy, settings=training, seed=seed
+        reader.model, examples, length=document_length, loss=loss, dev=accuracy, settings=training, seed=seed
     )
 
 

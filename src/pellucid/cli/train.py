@@ -179,12 +179,12 @@ def answer(
       pellucid train answer --data questions.csv --pretrained-model FacebookAI/roberta-base --out reader
     """
     names = named(document=document_column, query=query_column, answer=answer_column, candidates=candidates_column)
-    lessons = _books_or_questions(data, Columns(["document", "query", "answer"], ["candidates"], names), sheet)
+    training_data = _books_or_questions(data, Columns(["document", "query", "answer"], ["candidates"], names), sheet)
     run = TrainingRun("answer", data, out, mlflow)
     from pellucid import fit_reader
 
     options = _given(epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    run.train(fit_reader, lessons, order=order, pretrained_model=pretrained_model, **options)
+    run.train(fit_reader, training_data, order=order, pretrained_model=pretrained_model, **options)
 
 
 def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list[Any]:

@@ -9,8 +9,8 @@ from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
 from pellucid.models.batching import pooling_weights
+from pellucid.rcmd.encoding import EncodedText, TokenEncoder
 from pellucid.rcmd.model import cosines
-from pellucid.rcmd.reading import Reading, TokenEncoder
 from pellucid.rcmd.results import Match
 from pellucid.rcmd.settings import AlignmentSettings
 from pellucid.text.spans import Span
@@ -21,9 +21,9 @@ Scores = NDArray[np.float32]
 
 def match_spans(
     encoder: TokenEncoder,
-    a: Reading,
+    a: EncodedText,
     a_spans: Sequence[Span],
-    b: Reading,
+    b: EncodedText,
     b_spans: Sequence[Span],
     settings: AlignmentSettings,
 ) -> list[Match]:
@@ -34,18 +34,20 @@ def match_spans(
     return sorted(found, key=lambda match: -match.cosine)
 
 
-def match_words(encoder: TokenEncoder, a: Reading, b: Reading, settings: AlignmentSettings) -> list[Match]:
+def match_words(encoder: TokenEncoder, a: EncodedText, b: EncodedText, settings: AlignmentSettings) -> list[Match]:
     """One to one. If words could share, "n't" would borrow the partner of "can", and a second "not" the first one's."""
     return match_spans(encoder, a, a.words, b, b.words, settings.model_copy(update={"sharing_threshold": None}))
 
 
-def leftovers(reading: Reading, spans: Sequence[Span], matched: Collection[Span]) -> list[Span]:
+def leftovers(encoded: EncodedText, spans: Sequence[Span], matched: Collection[Span]) -> list[Span]:
     """The spans that could have had a partner and have none."""
     taken = set(matched)
-    return [span for span in spans if span not in taken and reading.meaningful(span)]
+    return [span for span in spans if span not in taken and encoded.meaningful(span)]
 
 
-def block_means(parts: Tensor, a: Reading, a_spans: Sequence[Span], b: Reading, b_spans: Sequence[Span]) -> Scores:
+def block_means(
+    parts: Tensor, a: EncodedText, a_spans: Sequence[Span], b: EncodedText, b_spans: Sequence[Span]
+) -> Scores:
     """The paper's score of two chunks: the mean of their block of contributions."""
     left, right = (
         _pooling([encoded.subwords.positions(span) for span in spans], encoded)
@@ -55,9 +57,9 @@ def block_means(parts: Tensor, a: Reading, a_spans: Sequence[Span], b: Reading, 
 
 
 def span_cosines(
-    a: Reading,
+    a: EncodedText,
     a_spans: Sequence[Span],
-    b: Reading,
+    b: EncodedText,
     b_spans: Sequence[Span],
     depths: Sequence[float],
     centres: Mapping[float, Tensor] | None,
@@ -88,6 +90,6 @@ def assign(scores: Scores, settings: AlignmentSettings) -> list[tuple[int, int]]
     return sorted((int(i), int(j)) for i, j in pairs)
 
 
-def _pooling(groups: list[list[int]], reading: Reading) -> Tensor:
+def _pooling(groups: list[list[int]], encoded: EncodedText) -> Tensor:
     """Weights [span, token]."""
-    return pooling_weights([groups], len(reading.vectors), reading.vectors.device)[0, : len(groups)]
+    return pooling_weights([groups], len(encoded.vectors), encoded.vectors.device)[0, : len(groups)]

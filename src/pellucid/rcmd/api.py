@@ -11,9 +11,9 @@ from pellucid.errors import InputError, require_choice
 from pellucid.models.backbones import SMALL_ENCODER, Backbone, load_encoder
 from pellucid.models.saving import is_saved, open_saved, saving
 from pellucid.rcmd.alignment import leftovers, match_spans, match_words
+from pellucid.rcmd.encoding import EncodedText, TokenEncoder
 from pellucid.rcmd.links import break_down
 from pellucid.rcmd.model import contributions, require_room
-from pellucid.rcmd.reading import Reading, TokenEncoder
 from pellucid.rcmd.results import Alignment, Comparison, Sides
 from pellucid.rcmd.settings import AlignmentSettings, Method, RCMDSettings, TransportSettings
 from pellucid.text.spans import Span, require_spans
@@ -154,5 +154,5 @@ def _checked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     return listed
 
 
-def _spans_of(reading: Reading, spans: Iterable[Span] | None) -> list[Span]:
-    return reading.words if spans is None else require_spans(reading.text, spans)
+def _spans_of(encoded: EncodedText, spans: Iterable[Span] | None) -> list[Span]:
+    return encoded.words if spans is None else require_spans(encoded.text, spans)

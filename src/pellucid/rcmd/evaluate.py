@@ -31,8 +31,8 @@ def align_chunks(
     """Each pair's linked chunks: by the paper's rule under each method, and by `align` under each of `aligners`."""
     found: dict[str, list[ChunkPairs]] = {name: [] for name in (*methods, *aligners)}
     depths = {depth for settings in aligners.values() for depth in settings.depths}
-    readings = scorer.encoder.read_pairs([(pair.a.text, pair.b.text) for pair in pairs], depths)
-    for pair, (a, b) in zip(pairs, readings, strict=True):
+    encoded_pairs = scorer.encoder.read_pairs([(pair.a.text, pair.b.text) for pair in pairs], depths)
+    for pair, (a, b) in zip(pairs, encoded_pairs, strict=True):
         left, right = chunk_spans(pair.a), chunk_spans(pair.b)
         for method in methods:
             parts = contributions(a.vectors, b.vectors, method, scorer.transport)

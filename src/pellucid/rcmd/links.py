@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from pellucid.rcmd.alignment import leftovers
-from pellucid.rcmd.reading import Reading
+from pellucid.rcmd.encoding import EncodedText
 from pellucid.rcmd.results import Comparison, Link, Match, RestParts, Sides
 from pellucid.text.spans import Span
 
@@ -15,16 +15,16 @@ from pellucid.text.spans import Span
 class _Side:
     """One text's words, and what kind of evidence each can be."""
 
-    def __init__(self, reading: Reading, matched: set[Span]) -> None:
-        self.words = words = reading.words
-        unknown = {place for span in reading.subwords.unknown for place in range(span.start, span.end)}
+    def __init__(self, encoded: EncodedText, matched: set[Span]) -> None:
+        self.words = words = encoded.words
+        unknown = {place for span in encoded.subwords.unknown for place in range(span.start, span.end)}
         self.known = np.array([unknown.isdisjoint(range(word.start, word.end)) for word in words], dtype=bool)
-        lonely = set(leftovers(reading, words, matched))
+        lonely = set(leftovers(encoded, words, matched))
         self.unmatched: NDArray[np.bool_] = self.known & np.array([word in lonely for word in words], dtype=bool)
         # Each token's word, or one past the last. One that straddles two goes to the first, and is counted once.
-        owners = [len(words)] * len(reading.vectors)
+        owners = [len(words)] * len(encoded.vectors)
         for number in reversed(range(len(words))):
-            for token in reading.subwords.positions(words[number]):
+            for token in encoded.subwords.positions(words[number]):
                 owners[token] = number
         self.owners = np.array(owners)
 
@@ -38,7 +38,7 @@ def _by_words(tokens: NDArray[np.float64], left: _Side, right: _Side) -> NDArray
 
 
 def break_down(
-    parts: Tensor, a: Reading, b: Reading, matches: Sequence[Match], *, method: str, model: str
+    parts: Tensor, a: EncodedText, b: EncodedText, matches: Sequence[Match], *, method: str, model: str
 ) -> Comparison:
     """Share the contributions [token, token] out among the links and the rest, losing none."""
     left = _Side(a, {match.a for match in matches})

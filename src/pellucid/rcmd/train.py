@@ -12,8 +12,8 @@ from pellucid.corpora.examples import ScoredPair, Triplet
 from pellucid.errors import InputError
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.contrastive import contrastive_loss, pooled_similarity, sparse_similarity
+from pellucid.rcmd.encoding import TokenEncoder
 from pellucid.rcmd.evaluate import similarities
-from pellucid.rcmd.reading import TokenEncoder
 from pellucid.text.subwords import split_subwords
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit

@@ -26,9 +26,9 @@ from pellucid.selfexplain.deletion.measuring import measure_deletions
 from pellucid.selfexplain.deletion.verifying import Measure, verify_predictions, verify_ranks
 from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
+from pellucid.selfexplain.outputs import ClassifierOutput, combine
 from pellucid.selfexplain.phrases import strongest, without_overlaps
 from pellucid.selfexplain.plain import PlainClassifier
-from pellucid.selfexplain.reading import Reading, combine
 from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept, by_probability
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
 from pellucid.text.spans import best_first
@@ -128,12 +128,12 @@ class SelfExplainClassifier:
         retrieval: Retrieval = "words",
     ) -> list[Classification]:
         self._check(ranking, verify, retrieval)
-        readings = self.read_whole(parses, ranking, verify)
+        outputs = self.read_whole(parses, ranking, verify)
         results = []
-        for parse, reading, concepts in zip(parses, readings, self.nearest_concepts(readings, retrieval), strict=True):
-            probabilities = by_probability(self.config.labels, reading.logits.softmax(0).tolist())
+        for parse, output, concepts in zip(parses, outputs, self.nearest_concepts(outputs, retrieval), strict=True):
+            probabilities = by_probability(self.config.labels, output.logits.softmax(0).tolist())
             label = next(iter(probabilities))
-            ranked = strongest(reading.phrases) if ranking == "predicted_deletion" else reading.phrases
+            ranked = strongest(output.phrases) if ranking == "predicted_deletion" else output.phrases
             results.append(
                 Classification(
                     text=parse.text,
@@ -144,9 +144,9 @@ class SelfExplainClassifier:
                     concepts=concepts,
                     method=ranking,
                     model=self.name,
-                    unknown=list(reading.unknown),
+                    unknown=list(output.unknown),
                     unread=[],
-                    windows=reading.windows,
+                    windows=output.windows,
                 )
             )
         return results
@@ -159,21 +159,21 @@ class SelfExplainClassifier:
         texts = zip(parses, self.plain.windows([parse.text for parse in parses]), strict=True)
         return [[parse.within(window.span) for window in windows] for parse, windows in texts]
 
-    def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[Reading]:
+    def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
         """Of each text's first `max_tokens`."""
         self._check(ranking, verify)
-        readings = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
-        originals, logits = [text.parse.text for text in texts], [reading.logits for reading in readings]
-        return _verified(partial(measure_deletions, self.plain.logits, originals, logits), readings, ranking, verify)
+        outputs = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
+        originals, logits = [text.parse.text for text in texts], [output.logits for output in outputs]
+        return _verified(partial(measure_deletions, self.plain.logits, originals, logits), outputs, ranking, verify)
 
-    def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[Reading]:
+    def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
         """Of texts of any length, with only the phrases that can be shown as evidence."""
         texts = self.plain.windows([parse.text for parse in parses])
         parts = [parse.within(window.span) for parse, windows in zip(parses, texts, strict=True) for window in windows]
         read = iter(self.read(self.prepare(parts), ranking))
         apart = [list(islice(read, len(windows))) for windows in texts]
-        readings = list(map(combine, apart, texts))
-        logits = [torch.stack([reading.logits for reading in window_outputs]) for window_outputs in apart]
+        outputs = list(map(combine, apart, texts))
+        logits = [torch.stack([output.logits for output in window_outputs]) for window_outputs in apart]
         at_least = LONG_VERIFY if ranking == "predicted_deletion" else 0
         counts = [max(verify, at_least) if windows[1:] else verify for windows in texts]
         for count in set(counts) - {0}:
@@ -181,18 +181,21 @@ class SelfExplainClassifier:
             measure = partial(
                 measure_in_windows, self.plain.logits, [texts[n] for n in chosen], [logits[n] for n in chosen]
             )
-            verified = _verified(measure, [readings[n] for n in chosen], ranking, count)
-            for number, reading in zip(chosen, verified, strict=True):
-                readings[number] = reading
-        return readings
+            verified = _verified(measure, [outputs[n] for n in chosen], ranking, count)
+            for number, output in zip(chosen, verified, strict=True):
+                outputs[number] = output
+        return outputs
 
     def nearest_concepts(
-        self, readings: Sequence[Reading], retrieval: Retrieval, excluded: Sequence[Collection[int]] | None = None
+        self,
+        readings: Sequence[ClassifierOutput],
+        retrieval: Retrieval,
+        excluded: Sequence[Collection[int]] | None = None,
     ) -> list[list[RetrievedConcept]]:
         if not readings:
             return []
         # A concept is a mean of tokens. Against the sentence token, a few of them are nearest to every text.
-        queries = torch.stack([reading.sentence if retrieval == "gil" else reading.words for reading in readings])
+        queries = torch.stack([output.sentence if retrieval == "gil" else output.words for output in readings])
         k, excluded = self.config.settings.neighbours, excluded or [()] * len(readings)
         rows = []
         for query, ids in zip(
@@ -205,7 +208,7 @@ class SelfExplainClassifier:
             )
         return rows
 
-    def _read(self, batch: list[Prepared], ranking: Ranking) -> list[Reading]:
+    def _read(self, batch: list[Prepared], ranking: Ranking) -> list[ClassifierOutput]:
         subwords = [text.subwords for text in batch]
         tokens = encode(self.backbone, subwords, inner=ranking == "predicted_deletion")
         logits, weights = self.layers.label_logits(tokens.sentence), phrase_weights(batch, tokens.mask)
@@ -220,7 +223,7 @@ class SelfExplainClassifier:
         ]
         embedded = self.store.config.settings.vectors == "input"
         words = word_means(subwords, input_embeddings(self.backbone, subwords) if embedded else tokens.last)
-        return list(map(Reading, logits.cpu(), tokens.sentence.cpu(), words.cpu(), phrases))
+        return list(map(ClassifierOutput, logits.cpu(), tokens.sentence.cpu(), words.cpu(), phrases))
 
     def _check(self, ranking: str, verify: int, retrieval: str = "words") -> None:
         for name, value, choices in [("ranking", ranking, Ranking), ("retrieval", retrieval, Retrieval)]:
@@ -231,9 +234,11 @@ class SelfExplainClassifier:
             raise InputError(f"verify is {verify!r}, but it should be a number of phrases, such as 5.")
 
 
-def _verified(measure: Measure, readings: list[Reading], ranking: Ranking, count: int) -> list[Reading]:
+def _verified(
+    measure: Measure, outputs: list[ClassifierOutput], ranking: Ranking, count: int
+) -> list[ClassifierOutput]:
     if not count:
-        return readings
+        return outputs
     verify = verify_predictions if ranking == "predicted_deletion" else verify_ranks
-    verified = verify(measure, [reading.phrases for reading in readings], count)
-    return [replace(reading, phrases=phrases) for reading, phrases in zip(readings, verified, strict=True)]
+    verified = verify(measure, [output.phrases for output in outputs], count)
+    return [replace(output, phrases=phrases) for output, phrases in zip(outputs, verified, strict=True)]

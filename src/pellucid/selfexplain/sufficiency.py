@@ -30,10 +30,10 @@ def extract_evidence(
             for parse, ranking in zip(parses, rankings, strict=True)
         ]
 
-    readings = classifier.read(texts, "lil")
-    lil = cut([reading.phrases for reading in readings])
+    outputs = classifier.read(texts, "lil")
+    lil = cut([output.phrases for output in outputs])
     excluded_concepts = [classifier.store.ids_in(parse) for parse in parses] if seen else None
-    retrieved = classifier.nearest_concepts(readings, "gil", excluded_concepts)
+    retrieved = classifier.nearest_concepts(outputs, "gil", excluded_concepts)
     concepts = [SEPARATOR.join(concept.text for concept in row) for row in retrieved]
     both = [SEPARATOR.join(pair) for pair in zip(lil, concepts, strict=True)]
     generator = random.Random(seed)
@@ -47,9 +47,9 @@ def extract_evidence(
 
     return {
         "random": cut(shuffled),
-        "lil_paper": cut([[phrase.scored(-phrase.score) for phrase in reading.phrases] for reading in readings]),
+        "lil_paper": cut([[phrase.scored(-phrase.score) for phrase in output.phrases] for output in outputs]),
         "lil": lil,
-        "predicted_deletion": cut([reading.phrases for reading in classifier.read(texts, "predicted_deletion")]),
+        "predicted_deletion": cut([output.phrases for output in classifier.read(texts, "predicted_deletion")]),
         "random_for_gil": random_for(concepts),
         "gil": concepts,
         "random_for_lil_and_gil": random_for(both),

@@ -34,7 +34,7 @@ class Carried:
 
 
 @dataclass
-class Standing:
+class TrainingState:
     """How far a run has come."""
 
     step: int = 0
@@ -46,7 +46,7 @@ class Standing:
 
 
 class Checkpoints:
-    """Holds a run's standing and its best weights, and saves them now and then if it has a `place`."""
+    """Holds a run's state and its best weights, and saves them now and then if it has a `place`."""
 
     def __init__(
         self,
@@ -59,11 +59,11 @@ class Checkpoints:
         self._parameters, self._optimizer, self._carried = parameters, optimizer, carried
         self._interval, self._saved = _interval(), time.monotonic()
         self._best: list[Tensor] = []
-        self.standing = Standing()
+        self.state = TrainingState()
 
     def keep_if_best(self, score: float) -> None:
-        if self.standing.best_score is None or score > self.standing.best_score:
-            self.standing.best_score, self.standing.best_step = score, self.standing.step
+        if self.state.best_score is None or score > self.state.best_score:
+            self.state.best_score, self.state.best_step = score, self.state.step
             self._best = [parameter.detach().to("cpu", copy=True) for parameter in self._parameters]
 
     def load_best(self) -> None:
@@ -75,19 +75,19 @@ class Checkpoints:
         device = self._parameters[0].device
         tensors = {f"weights.{n}": parameter.detach() for n, parameter in enumerate(self._parameters)}
         tensors |= {f"best.{n}": weight for n, weight in enumerate(self._best)}
-        for n, state in self._optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer.{n}.{name}": value for name, value in state.items()}
+        for n, optimizer_state in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer.{n}.{name}": value for name, value in optimizer_state.items()}
         tensors["random.cpu"] = torch.get_rng_state()
         if device.type == "cuda":
             tensors["random.cuda"] = torch.cuda.get_rng_state(device)
         if self._carried is not None:
             tensors["carried.0"] = self._carried.get()
-        standing = TypeAdapter(Standing).dump_json(self.standing).decode()
+        state_json = TypeAdapter(TrainingState).dump_json(self.state).decode()
         try:
             with atomic(self._path) as staged:
                 # On CUDA a GRU's weights are views of one buffer, which safetensors refuses.
                 save_file(
-                    {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, staged, {"at": standing}
+                    {name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, staged, {"at": state_json}
                 )
         except SetupError as error:
             logger.warning("Training goes on without a new checkpoint. %s", error)
@@ -100,20 +100,22 @@ class Checkpoints:
         groups: dict[str, dict[str, Tensor]] = defaultdict(dict)
         try:
             with safe_open(self._path, "pt") as file:
-                self.standing = TypeAdapter(Standing).validate_json(file.metadata()["at"])
+                self.state = TypeAdapter(TrainingState).validate_json(file.metadata()["at"])
                 for key in file.offset_keys():
                     group, _, name = key.rpartition(".")
                     groups[group][name] = file.get_tensor(key).clone()
         except (SafetensorError, ValueError):
             logger.warning("The checkpoint %s is damaged, so training starts again.", self._path)
-            self.standing = Standing()
+            self.state = TrainingState()
             return False
         weights, self._best = (
             [saved[str(n)] for n in range(len(saved))] for saved in (groups["weights"], groups["best"])
         )
         self._load(weights)
-        states = {int(key.partition(".")[2]): saved for key, saved in groups.items() if key.startswith("optimizer.")}
-        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": states})
+        optimizer_states = {
+            int(key.partition(".")[2]): saved for key, saved in groups.items() if key.startswith("optimizer.")
+        }
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": optimizer_states})
         if self._carried is not None:
             self._carried.set(groups["carried"]["0"])
         torch.set_rng_state(groups["random"]["cpu"])

@@ -82,7 +82,7 @@ def fit(
     precision = precision_for(model, mixed=settings.mixed_precision)
     checkpoints = Checkpoints(next_place(), parameters, optimizer, carried)
     if checkpoints.resume():
-        logger.info("training: resuming after step %d of %d", checkpoints.standing.step, steps)
+        logger.info("training: resuming after step %d of %d", checkpoints.state.step, steps)
     if processes > 1:
         join_others(parameters)
 
@@ -109,30 +109,30 @@ def fit(
         optimizer.zero_grad()
         return value
 
-    standing = checkpoints.standing
-    with Progress("training", steps - standing.step) as progress:
-        for step in range(standing.step + 1, steps + 1):
+    state = checkpoints.state
+    with Progress("training", steps - state.step) as progress:
+        for step in range(state.step + 1, steps + 1):
             if before_step is not None:
                 before_step(step - 1)
-            standing.losses.append(learn(step - 1))
-            standing.step = step
-            progress.advance(f"loss {fmean(standing.losses):.3f}")
+            state.losses.append(learn(step - 1))
+            state.step = step
+            progress.advance(f"loss {fmean(state.losses):.3f}")
             if step % math.ceil(steps / LOSS_POINTS) == 0 or step == steps:
-                standing.measurements.append(Measurement(step, "loss", fmean(standing.losses)))
-                standing.losses.clear()
+                state.measurements.append(Measurement(step, "loss", fmean(state.losses)))
+                state.losses.clear()
             if step in dev_steps:
                 model.eval()
                 with torch.no_grad():
                     value = dev.measure()
                 _require_finite(value, f"dev {dev.name}", step)
-                standing.measurements.append(Measurement(step, f"dev_{dev.name}", value))
+                state.measurements.append(Measurement(step, f"dev_{dev.name}", value))
                 logger.info("step %d of %d: dev %s %.2f", step, steps, dev.name, value)
                 checkpoints.keep_if_best(value if dev.higher_is_better else -value)
             checkpoints.save_if_due()
 
     checkpoints.load_best()
     model.eval()
-    return History(standing.measurements, standing.best_step)
+    return History(state.measurements, state.best_step)
 
 
 def _optimizer(

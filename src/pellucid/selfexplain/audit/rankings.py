@@ -37,7 +37,7 @@ def rank_every_way(
     texts, plain, generator = classifier.prepare(parses), classifier.plain, random.Random(seed)
 
     def read(ranking: Ranking, verify: int = 0) -> Scores:
-        return [reading.phrases for reading in classifier.read(texts, ranking, verify)]
+        return [output.phrases for output in classifier.read(texts, ranking, verify)]
 
     def delete_each() -> Scores:
         originals = [parse.text for parse in parses]

@@ -27,7 +27,7 @@ from pellucid.training.settings import TrainingSettings
 
 
 @dataclass(frozen=True)
-class _Lesson:
+class _Example:
     inputs: Tensor
     """[token, input], in half precision: they are computed once, and kept for every epoch."""
     logits: Tensor
@@ -55,34 +55,34 @@ def teach_deletion(
     set_seed(seed)
     head = classifier.new_deletion_head(settings)
     generator = random.Random(seed)
-    exam = _lessons(classifier, dev, None, generator)
-    truth = [lesson.deleted for lesson in exam]
+    dev_examples = _make_examples(classifier, dev, None, generator)
+    truth = [example.deleted for example in dev_examples]
     if not correlations(truth, truth):
         raise InputError("The deletion head needs dev texts of two words or more, to choose a checkpoint with.")
 
-    def loss(batch: list[_Lesson]) -> Tensor:
+    def loss(batch: list[_Example]) -> Tensor:
         predicted = torch.cat(_predict(head, batch))
-        measured = predicted.new_tensor([phrase.score for lesson in batch for phrase in lesson.deleted])
+        measured = predicted.new_tensor([phrase.score for example in batch for phrase in example.deleted])
         return mse_loss(predicted, compress(measured))
 
     def spearman() -> float:
-        predicted = map_by_length(lambda batch: _predict(head, batch), exam, len, "dev")
+        predicted = map_by_length(lambda batch: _predict(head, batch), dev_examples, len, "dev")
         rankings = [
             [phrase.scored(score) for phrase, score in zip(phrases, scores.tolist(), strict=True)]
             for phrases, scores in zip(truth, predicted, strict=True)
         ]
         return 100 * fmean(correlations(rankings, truth))
 
-    lessons = _lessons(classifier, train, deletions, generator)
+    train_examples = _make_examples(classifier, train, deletions, generator)
     metric = DevMetric("spearman", spearman)
-    history = fit(head, lessons, length=len, loss=loss, dev=metric, settings=training, seed=seed)
+    history = fit(head, train_examples, length=len, loss=loss, dev=metric, settings=training, seed=seed)
     classifier.deletion_head = head
     return history
 
 
-def _lessons(
+def _make_examples(
     classifier: SelfExplainClassifier, parses: Sequence[Parse], deletions: int | None, generator: random.Random
-) -> list[_Lesson]:
+) -> list[_Example]:
     def read(batch: list[Prepared]) -> list[tuple[Tensor, Tensor]]:
         tokens = encode(classifier.backbone, [text.subwords for text in batch], inner=True)
         rows = zip(batch, head_inputs(tokens), classifier.layers.label_logits(tokens.sentence).cpu(), strict=True)
@@ -90,21 +90,21 @@ def _lessons(
 
     parts = [part for windows in classifier.in_windows(parses) for part in windows]
     texts = [text for text in classifier.prepare(parts) if text.phrases]
-    readings = map_by_length(read, texts, len, "reading")
+    encoded = map_by_length(read, texts, len, "reading")
     chosen = [generator.sample(list(text.phrases), len(text.phrases))[:deletions] for text in texts]
     measured = measure_deletions(
-        classifier.plain.logits, [text.parse.text for text in texts], [logits for _, logits in readings], chosen
+        classifier.plain.logits, [text.parse.text for text in texts], [logits for _, logits in encoded], chosen
     )
     return [
-        _Lesson(inputs, logits, deleted, [text.phrases[phrase] for phrase in phrases])
-        for text, (inputs, logits), phrases, deleted in zip(texts, readings, chosen, measured, strict=True)
+        _Example(inputs, logits, deleted, [text.phrases[phrase] for phrase in phrases])
+        for text, (inputs, logits), phrases, deleted in zip(texts, encoded, chosen, measured, strict=True)
     ]
 
 
-def _predict(head: DeletionHead, batch: list[_Lesson]) -> list[Tensor]:
+def _predict(head: DeletionHead, batch: list[_Example]) -> list[Tensor]:
     device = device_of(head)
-    inputs = pad_sequence([lesson.inputs for lesson in batch], batch_first=True).to(device).float()
-    mask = (torch.arange(inputs.shape[1]) < torch.tensor([[len(lesson)] for lesson in batch])).to(device)
-    weights = pooling_weights([lesson.positions for lesson in batch], inputs.shape[1], device)
-    effects = head(inputs, mask, torch.stack([lesson.logits for lesson in batch]).to(device), weights)
-    return [row[: len(lesson.deleted)] for row, lesson in zip(effects, batch, strict=True)]
+    inputs = pad_sequence([example.inputs for example in batch], batch_first=True).to(device).float()
+    mask = (torch.arange(inputs.shape[1]) < torch.tensor([[len(example)] for example in batch])).to(device)
+    weights = pooling_weights([example.positions for example in batch], inputs.shape[1], device)
+    effects = head(inputs, mask, torch.stack([example.logits for example in batch]).to(device), weights)
+    return [row[: len(example.deleted)] for row, example in zip(effects, batch, strict=True)]

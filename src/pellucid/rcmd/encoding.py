@@ -32,7 +32,7 @@ _READ_ALOUD = re.compile(r"[%‰#&@§]|(?<![\w-])-(?=\.?\d)")
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedText:
     """What the encoder says about a text."""
 
     text: str
@@ -92,7 +92,7 @@ class TokenEncoder(nn.Module):
             raise InputError(f"A text has {longest:,} tokens, and the limit for comparing is {MAX_TEXT_TOKENS:,}.")
         return covered
 
-    def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, Reading]:
+    def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, EncodedText]:
         """Each distinct text's reading, on the CPU. A long one is encoded in windows, whose tokens are joined."""
 
         def read_batch(batch: list[list[int]]) -> list[list[Tensor]]:
@@ -102,30 +102,31 @@ class TokenEncoder(nn.Module):
         distinct = list(dict.fromkeys(texts))
         covered = self.windows(distinct)
         ids = [window.subwords.ids for windows in covered for window in windows]
-        encoded, readings = iter(map_by_length(read_batch, ids, len, "encoding")), {}
+        window_vectors, encoded_texts = iter(map_by_length(read_batch, ids, len, "encoding")), {}
         for text, windows, subwords in zip(distinct, covered, map(_joined, covered), strict=True):
-            token_vectors, *inner = map(torch.cat, zip(*islice(encoded, len(windows)), strict=True))
-            readings[text] = Reading(text, subwords, token_vectors, dict(zip(depths, inner, strict=True)))
-        return readings
+            token_vectors, *inner = map(torch.cat, zip(*islice(window_vectors, len(windows)), strict=True))
+            encoded_texts[text] = EncodedText(text, subwords, token_vectors, dict(zip(depths, inner, strict=True)))
+        return encoded_texts
 
     def read_pairs(
         self, pairs: Sequence[tuple[str, str]], depths: Collection[float] = ()
-    ) -> Iterator[tuple[Reading, Reading]]:
+    ) -> Iterator[tuple[EncodedText, EncodedText]]:
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             batch = pairs[start : start + PAIRS_AT_ONCE]
-            readings = self.read([text for pair in batch for text in pair], depths)
+            encoded_texts = self.read([text for pair in batch for text in pair], depths)
             for a, b in batch:
-                yield readings[a], readings[b]
+                yield encoded_texts[a], encoded_texts[b]
 
     def average_word(self, depths: Collection[float]) -> Mapping[float, Tensor]:
         """The mean state [hidden] of everyday text at each depth. In many encoders it dominates every cosine."""
         if missing := [depth for depth in depths if depth not in self._average_words]:
-            readings = self.read(SENTENCES, missing).values()
+            encoded_texts = self.read(SENTENCES, missing).values()
             places = [
-                [n for n, (start, end) in enumerate(encoded.subwords.offsets) if start < end] for encoded in readings
+                [n for n, (start, end) in enumerate(encoded.subwords.offsets) if start < end]
+                for encoded in encoded_texts
             ]
             for depth in missing:
-                words = [encoded.states[depth][kept] for encoded, kept in zip(readings, places, strict=True)]
+                words = [encoded.states[depth][kept] for encoded, kept in zip(encoded_texts, places, strict=True)]
                 self._average_words[depth] = torch.cat(words).mean(0)
         return self._average_words
 

@@ -14,7 +14,7 @@ from pellucid.text.windows import Window, shares, unknown_in
 
 
 @dataclass(frozen=True)
-class Reading:
+class ClassifierOutput:
     logits: Tensor
     sentence: Tensor
     words: Tensor
@@ -25,26 +25,26 @@ class Reading:
     windows: int = 1
 
 
-def combine(readings: Sequence[Reading], windows: Sequence[Window]) -> Reading:
+def combine(outputs: Sequence[ClassifierOutput], windows: Sequence[Window]) -> ClassifierOutput:
     """A phrase's score is scaled by its window's share, and changes sign if that window prefers another label.
 
     It is then also scaled by that label's part of the probability against the text's. With two labels, that part is
     1, and this is exactly how a fall in the window's log odds moves the text's.
     """
     if len(windows) == 1 and not windows[0].span.start and not windows[0].subwords.unknown:
-        return readings[0]
+        return outputs[0]
     logits, sentence, words = (
-        weighted_mean(torch.stack([getattr(reading, part) for reading in readings]), windows)
+        weighted_mean(torch.stack([getattr(output, part) for output in outputs]), windows)
         for part in ("logits", "sentence", "words")
     )
     label, phrases = logits.argmax(), []
     rivals = logits.index_fill(0, label, -torch.inf).softmax(0)
-    for reading, window, share in zip(readings, windows, shares(windows), strict=True):
-        window_label = reading.logits.argmax()
+    for output, window, share in zip(outputs, windows, shares(windows), strict=True):
+        window_label = output.logits.argmax()
         factor = share if window_label == label else -share * float(rivals[window_label])
         phrases += [
             replace(phrase.moved(window.span.start), score=factor * phrase.score)
-            for phrase in reading.phrases
+            for phrase in output.phrases
             if is_known(phrase, window.subwords.unknown)
         ]
-    return Reading(logits, sentence, words, phrases, unknown_in(windows), len(windows))
+    return ClassifierOutput(logits, sentence, words, phrases, unknown_in(windows), len(windows))
