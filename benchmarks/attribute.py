@@ -34,7 +34,7 @@ def run() -> Iterator[Figure]:
 
 
 def _ours(generator: FocusGenerator, examples: Sequence[FocusExample]) -> list[float]:
-    """A source at a time, as the command does."""
+    """Attribute one source at a time, as the command does."""
     results = (
         generator.attribute(example.source, example.target, example.sentences, prompt=example.prompt)
         for example in examples

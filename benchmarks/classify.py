@@ -59,7 +59,7 @@ def _integrated_gradients(bare: PlainClassifier, texts: Sequence[str]) -> list[f
 
 
 def _shap(bare: PlainClassifier, texts: Sequence[str]) -> list[float]:
-    """Its default for text, the partition explainer. The values of a text add up to its probabilities."""
+    """Run SHAP's default for text, the partition explainer. A text's values add up to its probabilities."""
 
     encoder, tokenizer = bare.backbone.model, bare.backbone.tokenizer
 

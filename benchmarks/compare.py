@@ -19,7 +19,7 @@ def run() -> Iterator[Figure]:
     first, second = map(list, zip(*pairs, strict=True))
 
     def peers(suffix: str) -> dict:
-        """With a suffix, they borrow Pellucid's faster matrix product, to show how much of the lead is its."""
+        """Build the peers. With a suffix they use Pellucid's faster matrix product, to show its part in the lead."""
         greedy, pooled = BERTScorer(model_type=SMALL_ENCODER, num_layers=6), SentenceTransformer(SMALL_ENCODER)
         for model in (greedy._model, pooled) if suffix else ():
             use_onednn(model)

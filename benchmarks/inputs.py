@@ -31,13 +31,13 @@ def sts_pairs() -> list[tuple[str, str]]:
 
 
 def dialogues(count: int) -> list[FocusExample]:
-    """One response to each context, so that no two share a pass of the encoder."""
+    """Take one response to each context, so that no two examples share a pass of the encoder."""
     turns = read_highlights(CORPORA / "personachat_highlight/persona_highlight.json", "dev")[::2]
     return [dialogue_example(turn, 3) for turn in seeded_subset(turns, count, SEED)]
 
 
 def articles(count: int) -> list[FocusExample]:
-    """Likewise, one sentence of each article's summary."""
+    """Take one sentence of each article's summary, so that no two examples share a pass of the encoder."""
     rows = {row.article_id: row for row in read_sourcesum(CORPORA / "sourcesum/cnn_reference.json")}
     chosen = seeded_subset(list(rows.values()), count, SEED)
     return [FocusExample(row.text, row.summary, row.sentences, row.sources, "summarize:") for row in chosen]

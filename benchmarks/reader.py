@@ -18,7 +18,7 @@ from pellucid.corpora.cloze import Question
 from pellucid.models.devices import device_of, set_seed
 
 SIZES = {"cpu sizes": (128, 96, 16), "paper sizes": (384, 256, 32)}
-"""Of the embeddings, the GRUs and the batch."""
+"""The sizes of the embeddings, the GRUs and the batch."""
 
 
 class PackedGRU(nn.Module):

@@ -25,7 +25,7 @@ class Timed:
 
 
 def race(systems: Mapping[str, Callable[[], Any]], rounds: int = 3) -> dict[str, Timed]:
-    """Each one's median time. They take turns, so that a slow spell of the machine falls on all alike."""
+    """Measure each system's median time. They take turns, so that a slow spell of the machine affects all alike."""
     times: dict[str, list[float]] = {name: [] for name in systems}
     outputs = {}
     for _ in range(rounds):

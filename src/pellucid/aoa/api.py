@@ -28,7 +28,7 @@ PRETRAINED_BEST = 10
 class PretrainedConfig(Settings):
     settings: PretrainedSettings
     weights: Weights
-    """Of all the features, tuned with this one among them."""
+    """The weights of all the features, tuned with the pretrained feature among them."""
 
 
 class AoAConfig(Settings):

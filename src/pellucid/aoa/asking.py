@@ -15,7 +15,7 @@ from pellucid.text.words import is_punctuation, plain_form, split_words, treeban
 class Asked:
     question: Question
     document: list[Span]
-    """The place of each of its words."""
+    """Where each word of the document lies in its text."""
     query: list[Span]
 
 
@@ -36,7 +36,7 @@ def ask(document: str, query: str, candidates: Iterable[str] | None = None, answ
 
 
 def _choices(context: list[list[str]], candidates: Iterable[str] | None) -> list[str]:
-    """Each once, whatever its case."""
+    """List the candidates, or else the document's words. Words that differ only in case are listed once."""
     document_words = [word for sentence in context for word in sentence if not is_punctuation(plain_form(word))]
     if isinstance(candidates, str):
         raise InputError("The candidates must be a list of words, and not one string.")
@@ -59,5 +59,5 @@ def _one_word(candidate: str, name: str = "candidate") -> str:
 
 
 def make_question(document: str, query: str, answer: str, candidates: Iterable[str] | None = None) -> Question:
-    """One to train on."""
+    """Build a question with a known answer, to train a reader on."""
     return ask(document, query, candidates, answer).question

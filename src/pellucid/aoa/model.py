@@ -40,7 +40,7 @@ class AoAModel(nn.Module):
         self.query_encoder = BidirectionalGRU(settings.embedding_size, settings.hidden_size)
 
     def forward(self, documents: Sequence[Ids], queries: Sequence[Sequence[Ids]]) -> list[Tensor]:
-        """For each document and the queries on it, `attention_over_attention`. It is encoded once for them all."""
+        """Compute `attention_over_attention` for each document and its queries. A document is encoded only once."""
         document_states, _ = self._encode(self.document_encoder, documents)
         query_states, masks = self._encode(
             self.query_encoder, [query for document_queries in queries for query in document_queries]

@@ -23,7 +23,7 @@ class _Masked:
     ids: list[int]
     blank: int
     candidates: list[int]
-    """The token that stands for each."""
+    """The id of the token that stands for each candidate."""
 
 
 class PretrainedModel:
@@ -42,7 +42,7 @@ class PretrainedModel:
         self.precision = precision_for(self.backbone.model, mixed=settings.mixed_precision)
 
     def log_probabilities(self, questions: Sequence[Question]) -> list[list[float]]:
-        """Of each question's candidates in its blank."""
+        """For each question, return the log probability of each candidate in its blank."""
         return map_by_length(self._score, list(map(self._masked, questions)), lambda masked: len(masked.ids), "filling")
 
     def _masked(self, question: Question) -> _Masked:
@@ -57,7 +57,7 @@ class PretrainedModel:
         return _Masked(ids, len(left) + 1, [self._tokens(stand_ins[word])[0] for word in question.candidates])
 
     def _stand_ins(self, question: Question) -> dict[str, str]:
-        """For each candidate a word of one token: itself, its beginning, or else a spare that the text does not use."""
+        """Choose a one-token word for each candidate: itself, its beginning, or a spare word that the text lacks."""
         taken = {word.lower() for word in [*question.words(), *question.query, *question.candidates]}
         taken |= ENGLISH_STOP_WORDS
         stand_ins = {}
@@ -72,7 +72,7 @@ class PretrainedModel:
         return stand_ins
 
     def _tokens(self, word: str) -> list[int]:
-        """As it is split after a space."""
+        """Return the ids of the tokens that the word is split into when it follows a space."""
         return self._encode(f" {plain_form(word)}") or [self.backbone.tokenizer.unk_token_id]
 
     def _encode(self, text: str) -> list[int]:

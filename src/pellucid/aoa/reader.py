@@ -30,14 +30,16 @@ Passage = Sequence[Question]
 
 @dataclass(frozen=True)
 class ReaderOutput:
+    """Where the reader attended for one question, and the probability that this gives each candidate."""
+
     attention: NDArray[np.float64]
-    """On each word of the document."""
+    """The attention on each word of the document."""
     votes: NDArray[np.float64]
     """What each word of the query gives to each candidate's probability [candidate, query word]."""
 
     @classmethod
     def mean(cls, outputs: Sequence[Self]) -> Self:
-        """An ensemble's."""
+        """Average the outputs that the readers of an ensemble gave for one question."""
         return cls(
             np.mean([output.attention for output in outputs], 0), np.mean([output.votes for output in outputs], 0)
         )
@@ -86,7 +88,7 @@ class Reader:
             save_file(weights, staged / "model.safetensors")
 
     def attend(self, batch: Sequence[Passage], hidden: Container[str] = ()) -> list[Tensor]:
-        """For each passage [question, query word, document word]. The `hidden` words are read as unknown."""
+        """Return each passage's votes [question, query word, document word]. `hidden` words are read as unknown."""
         encoded = [
             self.vocabulary.encode([passage[0].words(), *(question.query for question in passage)], hidden)
             for passage in batch
@@ -95,7 +97,7 @@ class Reader:
         return votes
 
     def read(self, questions: Sequence[Question]) -> list[ReaderOutput]:
-        # Each is read apart, since a query's unknown words take the slots that another on its document left.
+        # Each question is read alone. Questions read together would share the slots for unknown words.
         alone: list[Passage] = [[question] for question in questions]
         return map_by_length(self._read, alone, document_length, "reading", BATCH_WORDS)
 

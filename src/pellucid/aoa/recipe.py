@@ -55,7 +55,7 @@ def fit_reader(
     learning_rate: float = 5e-3,
     seed: int = SEED,
 ) -> Trained[AoAReader]:
-    """From books, of which the last tenth of each is held out; or from questions, likewise.
+    """Train a reader on books or on questions. The last tenth of each book, or of the questions, is held out.
 
     `order` is that of the n-gram models. `pretrained_model` is a masked language model, to tune its feature too.
 
@@ -141,7 +141,7 @@ def _from_books(books: Sequence[Book], seed: int) -> tuple[list[Question], list[
 
 
 def _from_questions(given: Sequence[Question]) -> tuple[list[Question], list[Question], list[Sequence[str]]]:
-    """In CBT a query is in the contexts of the questions after it, so those that are held out are the last."""
+    """Hold out the last questions, because in CBT a query appears in the contexts of the questions after it."""
     documents = passages(given)
     require_enough(len(documents), "documents")
     cut = len(documents) - min(round(DEV_SHARE * len(documents)), MAX_DEV)

@@ -89,7 +89,9 @@ class _Recurrence(torch.autograd.Function):
         torch.ops.aten.sigmoid_backward(states[:-1] - n, z, grad_input=by_z)
         torch.mul(by_new, r, out=by_n)
 
-        totals = torch.cat([torch.zeros_like(gradient[:1]), gradient])  # Of each state, through all that follow
+        totals = torch.cat(
+            [torch.zeros_like(gradient[:1]), gradient]
+        )  # The gradient of each state, through all later ones
         parts = by_parts.flatten(3)
         steps = zip(by_parts, parts, z, totals[:-1], totals[1:], totals[1:, :, :, None], strict=True)
         for split, whole, update, before, after, spread in reversed(list(steps)):

@@ -35,12 +35,12 @@ def candidates_of(row: Row) -> list[str] | None:
 
 
 def split_candidates(listed: str) -> list[str]:
-    """At bars, semicolons and commas. 1,000 is one word."""
+    """Split a list at bars, semicolons and commas. A number such as 1,000 stays one word."""
     return [word.strip() for word in re.split(r"[|;]|(?<!\d),|,(?!\d{3})", listed) if word.strip()]
 
 
 def check_each(rows: Sequence[Row], check: Callable[[Row], object]) -> None:
-    """So that a refusal of the last row does not come after the work on all the others."""
+    """Check all rows first, so that a bad last row is refused before any work is done on the others."""
     for row in rows:
         with row.named_in_errors():
             check(row)

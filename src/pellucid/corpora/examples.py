@@ -45,7 +45,7 @@ def seeded_split(items: Sequence[T], size: int, seed: int) -> tuple[list[T], lis
 
 
 def same_text(text: str) -> str:
-    """Equal for texts that differ only in case and spaces."""
+    """Return a key that is equal for texts that differ only in case and spaces."""
     return " ".join(text.casefold().split())
 
 

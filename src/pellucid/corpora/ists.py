@@ -38,7 +38,7 @@ class AlignedPair:
 
 
 def split_chunks(line: str) -> Chunked:
-    """From `[ A cat ] [ sleeps ]`."""
+    """Parse a line such as `[ A cat ] [ sleeps ]`."""
     chunks = [words for chunk in re.findall(r"\[(.*?)\]", line) if (words := chunk.split())]
     if not chunks:
         raise InputError(f"{line!r} has no chunk. Write each in square brackets.")

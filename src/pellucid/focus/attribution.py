@@ -37,7 +37,7 @@ def sentence_scores(
     settings: FocusSettings,
     memory_mb: float,
 ) -> list[Tensor]:
-    """For each example [1 + claim, sentence]. A sentence or claim that lies wholly past its window scores 0."""
+    """Return each example's scores [1 + claim, sentence]. A sentence or claim wholly past its window scores 0."""
     require_choice(method, AttributionMethod, "method")
     items = split_into_parts(backbone, examples, settings)
     match method:
@@ -113,7 +113,7 @@ def _encode_from_embeddings(encoder: Any, ids: Tensor, mask: Tensor) -> tuple[Te
 
 @contextmanager
 def _eager(decoder: Any) -> Iterator[None]:
-    """Fused attention never forms its weights."""
+    """Use eager attention within the block, because fused attention does not return its weights."""
     before = decoder.config._attn_implementation
     decoder.set_attn_implementation("eager")
     try:

@@ -34,7 +34,7 @@ def model_free_scores(example: FocusExample) -> dict[str, NDArray[np.float64]]:
     """Attributions that need no model. They see the whole source, however long."""
     places = np.arange(len(example.sentences), dtype=np.float64)
     return {
-        "random": 0 * places,  # A tie among all
+        "random": 0 * places,  # Every sentence gets the same score
         "first_sentence": -places,
         "last_sentence": places,
         "word_overlap": overlap_scores(example, example.target),
@@ -50,7 +50,7 @@ class Keywords:
         self._count = count
 
     def prompted(self, example: FocusExample, prompt: str) -> FocusExample:
-        """With up to `count` words of each highlight, in their own order, ahead of `prompt`."""
+        """Prompt the example with up to `count` words of each highlight, in their order, followed by `prompt`."""
         chosen: list[str] = []
         for highlight in sorted(example.highlights, key=lambda span: span.start):
             words = [word for word in dict.fromkeys(content_words(highlight.text)) if word not in chosen]
@@ -60,6 +60,6 @@ class Keywords:
 
 
 def content_words(text: str) -> list[str]:
-    """In lower case, without punctuation or English stop words."""
+    """List the text's words in lower case, without punctuation or English stop words."""
     words = (word.text.lower() for word in split_words(text))
     return [word for word in words if word[0].isalnum() and word not in ENGLISH_STOP_WORDS]

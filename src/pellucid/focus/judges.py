@@ -30,7 +30,7 @@ def rouge_scores(outputs: Sequence[str], targets: Sequence[str]) -> list[dict[st
 
 
 def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Sequence[str]) -> list[float]:
-    """The F1, without idf weights or rescaling. An empty output scores 0."""
+    """Compute each output's BERTScore F1, without idf weights or rescaling. An empty output scores 0."""
     from bert_score import score
 
     if layer > (layers := judge.model.config.num_hidden_layers):
@@ -38,7 +38,7 @@ def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Se
     written = [n for n, output in enumerate(outputs) if output.strip()]
     scores = np.zeros(len(outputs))
     if written:
-        # It loads models by name, and takes any path with "t5" in it for a T5.
+        # bert_score loads models by name, and takes any path with "t5" in it for a T5.
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             judge.save(Path("judge"))
             pairs = ([texts[n] for n in written] for texts in (outputs, targets))

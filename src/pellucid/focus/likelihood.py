@@ -50,7 +50,7 @@ def teacher_force(backbone: Backbone, batch: Sequence[Tokenised], **source: Any)
 
 
 def target_log_probabilities(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer = UNSTEERED) -> Tensor:
-    """[batch, target], and zero at padding."""
+    """Return each target token's log probability [batch, target], which is zero at padding."""
     with encoded(backbone, batch, steerer) as source:
         return teacher_force(backbone, batch, **source)[0]
 

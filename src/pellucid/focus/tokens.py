@@ -18,7 +18,7 @@ class Tokenised:
     highlighted: tuple[bool, ...]
     """One flag for each source token."""
     content: tuple[bool, ...]
-    """Whether each is of the source's own text, and not of the prompt or a special token."""
+    """Whether each token comes from the source text, and not from the prompt or a special token."""
 
     def __len__(self) -> int:
         return len(self.source) + len(self.target)

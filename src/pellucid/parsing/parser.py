@@ -47,7 +47,7 @@ class Parser(ABC):
         """Tag sentences that are not empty, without the cost of parsing them."""
 
     def unknown(self, texts: Sequence[str]) -> list[list[Span]]:
-        """What the backend read as an unknown token. One that reads characters has none."""
+        """Find the spans that the backend reads as an unknown token. A backend that reads characters has none."""
         return [[] for _ in texts]
 
     def parse(self, texts: Sequence[str]) -> list[Parse]:

@@ -16,7 +16,7 @@ from pellucid.rcmd.settings import AlignmentSettings
 from pellucid.text.spans import Span
 
 Scores = NDArray[np.float32]
-"""Of each span of one text with each span of the other."""
+"""A score for each span of one text (the rows) with each span of the other (the columns)."""
 
 
 def match_spans(
@@ -27,7 +27,7 @@ def match_spans(
     b_spans: Sequence[Span],
     settings: AlignmentSettings,
 ) -> list[Match]:
-    """Best first."""
+    """Pair the spans of two texts by their cosines, and return the best match first."""
     centres = encoder.average_word(settings.depths) if settings.centre else None
     scores = span_cosines(a, a_spans, b, b_spans, settings.depths, centres)
     found = [Match(a_spans[i], b_spans[j], float(scores[i, j])) for i, j in assign(scores, settings)]
@@ -35,7 +35,7 @@ def match_spans(
 
 
 def match_words(encoder: TokenEncoder, a: EncodedText, b: EncodedText, settings: AlignmentSettings) -> list[Match]:
-    """One to one. If words could share, "n't" would borrow the partner of "can", and a second "not" the first one's."""
+    """Pair words one to one. Otherwise "n't" would take the partner of "can", and a second "not" the first's."""
     return match_spans(encoder, a, a.words, b, b.words, settings.model_copy(update={"sharing_threshold": None}))
 
 
@@ -77,7 +77,10 @@ def span_cosines(
 
 
 def assign(scores: Scores, settings: AlignmentSettings) -> list[tuple[int, int]]:
-    """The one-to-one pairs that pass the threshold by most in sum; then each leftover that is near enough to share."""
+    """Choose the one-to-one pairs whose margins over the threshold have the largest sum.
+
+    A span that is left over then shares its nearest partner, if their score passes `sharing_threshold`.
+    """
     if not scores.size:
         return []
     gains = np.maximum(scores - settings.threshold, 0)
@@ -91,5 +94,5 @@ def assign(scores: Scores, settings: AlignmentSettings) -> list[tuple[int, int]]
 
 
 def _pooling(groups: list[list[int]], encoded: EncodedText) -> Tensor:
-    """Weights [span, token]."""
+    """Return the weights [span, token] that average each span's tokens."""
     return pooling_weights([groups], len(encoded.vectors), encoded.vectors.device)[0, : len(groups)]

@@ -24,7 +24,7 @@ from pellucid.training.settings import Settings
 KIND = "rcmd"
 
 MAX_TOKENS = 512
-"""The window of an encoder that sets no shorter one."""
+"""The window in tokens, unless the encoder sets a shorter one."""
 
 
 class RCMDConfig(Settings):

@@ -38,7 +38,10 @@ def linked(pair: AlignedPair, chunks: ChunkPairs) -> AlignedPair:
 
 
 def overlaps(gold: AlignedPair, found: ChunkPairs, lowest_score: float = 0) -> list[float]:
-    """One pair's terms of precision and recall: the right and the total weight of the system, then of the gold."""
+    """Return one pair's terms of precision and recall.
+
+    They are the system's correct weight and total weight, followed by the same two for the gold links.
+    """
     theirs = _word_links(gold, (link for link in gold.links if link.score >= lowest_score))
     ours = _word_links(gold, linked(gold, found).links)
     shared = sorted(ours.keys() & theirs.keys())
@@ -48,7 +51,7 @@ def overlaps(gold: AlignedPair, found: ChunkPairs, lowest_score: float = 0) -> l
 
 
 def alignment_f1(rows: NDArray[np.float64]) -> float:
-    """From each pair's `overlaps`, which are summed over the corpus before they are divided."""
+    """Compute F1 from each pair's `overlaps`, which are summed over the corpus before they are divided."""
     found, proposed, recalled, wanted = rows.sum(0)
     if not found:
         return 0.0

@@ -1,4 +1,4 @@
-"""Texts through the encoder."""
+"""Encoding texts into the token vectors that RCMD compares."""
 
 import re
 import unicodedata
@@ -21,26 +21,26 @@ from pellucid.text.subwords import Subwords
 from pellucid.text.windows import Window, count_tokens, split_windows, unknown_in
 from pellucid.text.words import split_words
 
-# More leave less padding and encode more repeats once. Fewer keep less in memory.
+# A larger number means less padding, and more repeated texts encoded only once. A smaller one uses less memory.
 PAIRS_AT_ONCE = 512
 
 MAX_TEXT_TOKENS = 5000
 """About eight pages. Every token of one text is compared with every token of the other."""
 
 _READ_ALOUD = re.compile(r"[%‰#&@§]|(?<![\w-])-(?=\.?\d)")
-"""Unicode counts these as punctuation, with a number's minus sign."""
+"""Symbols that carry meaning although Unicode counts them as punctuation, including a number's minus sign."""
 
 
 @dataclass(frozen=True)
 class EncodedText:
-    """What the encoder says about a text."""
+    """A text with its tokens, and the encoder's vectors for them."""
 
     text: str
     subwords: Subwords
     vectors: Tensor
-    """What the score is made of [token, hidden], special tokens included."""
+    """The vectors that the score is computed from [token, hidden], special tokens included."""
     states: Mapping[float, Tensor]
-    """The same from the layers at the depths that were asked for."""
+    """The hidden states [token, hidden] at each depth that was asked for."""
 
     def meaningful(self, span: Span) -> list[int]:
         """The span's tokens, without punctuation and what the model does not know."""
@@ -56,7 +56,7 @@ class EncodedText:
         return [place not in unknown and self._says_something(*place) for place in self.subwords.offsets]
 
     def _says_something(self, start: int, end: int) -> bool:
-        """It has a letter, a digit, or a symbol such as €, + or an emoji."""
+        """Whether this part of the text has a letter, a digit, or a symbol such as €, + or an emoji."""
         return self.text[start:end].isalnum() or any(
             unicodedata.category(self.text[n]).startswith(("L", "N", "Sc", "Sm", "So"))
             or _READ_ALOUD.match(self.text, n)
@@ -93,7 +93,7 @@ class TokenEncoder(nn.Module):
         return covered
 
     def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, EncodedText]:
-        """Each distinct text's reading, on the CPU. A long one is encoded in windows, whose tokens are joined."""
+        """Encode each distinct text, with the results on the CPU. A long text's windows are encoded, then joined."""
 
         def read_batch(batch: list[list[int]]) -> list[list[Tensor]]:
             vectors, states = self(batch, depths)

@@ -21,7 +21,7 @@ class _Side:
         self.known = np.array([unknown.isdisjoint(range(word.start, word.end)) for word in words], dtype=bool)
         lonely = set(leftovers(encoded, words, matched))
         self.unmatched: NDArray[np.bool_] = self.known & np.array([word in lonely for word in words], dtype=bool)
-        # Each token's word, or one past the last. One that straddles two goes to the first, and is counted once.
+        # The word of each token, or len(words) if it has none. A token that spans two words counts for the first.
         owners = [len(words)] * len(encoded.vectors)
         for number in reversed(range(len(words))):
             for token in encoded.subwords.positions(words[number]):
@@ -47,7 +47,7 @@ def break_down(
     words = _by_words(tokens, left, right)
     known = words * np.outer(left.known, right.known)
     linked = known * np.outer(~left.unmatched, ~right.unmatched)
-    # What flows between two unmatched words is half each one's.
+    # The contribution between two unmatched words is split equally between them.
     lost = (known - linked) / (1 + np.outer(left.unmatched, right.unmatched))
     unmatched = (
         [side.words[n].scored(float(shares[n])) for n in np.flatnonzero(side.unmatched).tolist()]

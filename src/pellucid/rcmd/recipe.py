@@ -17,7 +17,7 @@ from pellucid.training.trained import DEV_SHARE, SEED, DevScore, Trained, requir
 logger = logging.getLogger(__name__)
 
 MAX_TOKENS = 64
-"""When training. Memory grows with its square."""
+"""The most tokens of a text that training reads. Memory grows with the square of this number."""
 MAX_DEV = 200
 RIVALS = 20
 """How many other rows' matches a held-out text must rank below its own."""
@@ -80,7 +80,10 @@ def fit_scorer(
 def _mean_reciprocal_rank(
     dev: Sequence[Sequence[str]], spare: Sequence[Sequence[str]], similarity: Callable[[str, str], float]
 ) -> float:
-    """× 100, of each text's match among its negative and the next rows' matches. A tie counts as half a place."""
+    """Compute the mean reciprocal rank of each text's match, times 100.
+
+    The match is ranked among the text's negative and the next rows' matches. A tie counts as half a place.
+    """
     ranks = []
     for number, (text, match, *negative) in enumerate(dev):
         others = [*dev[number + 1 :], *dev[:number], *spare[:RIVALS]]

@@ -65,7 +65,7 @@ class Comparison(Displayable):
     unread: Sides[Span]
 
     def strongest_links(self, side: str) -> dict[Span, list[Link]]:
-        """Up to three for each word of `a` or of `b`."""
+        """Return up to three of the strongest links for each word of one side, `a` or `b`."""
         found: dict[Span, list[Link]] = {}
         for link in self.links:
             if len(word_links := found.setdefault(getattr(link, side), [])) < 3:
@@ -79,7 +79,7 @@ class Alignment(Displayable):
     b: str
     matches: list[Match]
     unmatched: Sides[Span]
-    """Those that found no good partner."""
+    """The spans that found no good partner."""
     method: str
     model: str
     unknown: Sides[Span]

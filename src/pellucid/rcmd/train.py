@@ -85,7 +85,7 @@ def contrast(
 
 
 def encode_by_length(encoder: TokenEncoder, sentences: Sequence[list[int]]) -> tuple[Tensor, Tensor]:
-    """Token vectors [sentence, token, hidden] and their mask. Like lengths go together, to spare the padding."""
+    """Return token vectors [sentence, token, hidden] and their mask. Batching by length saves padding."""
     lengths = torch.tensor([len(ids) for ids in sentences])
     order, longest = lengths.argsort(stable=True), int(lengths.max())
     groups = [encoder([sentences[n] for n in group])[0] for group in order.chunk(LENGTH_GROUPS)]

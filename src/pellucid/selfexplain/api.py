@@ -155,19 +155,19 @@ class SelfExplainClassifier:
         return prepare(parses, self.backbone, self.config.settings)
 
     def in_windows(self, parses: Sequence[Parse]) -> list[list[Parse]]:
-        """Each text as parts that the encoder can read whole."""
+        """Split each text into parts that are short enough for the encoder to read whole."""
         texts = zip(parses, self.plain.windows([parse.text for parse in parses]), strict=True)
         return [[parse.within(window.span) for window in windows] for parse, windows in texts]
 
     def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
-        """Of each text's first `max_tokens`."""
+        """Classify each text and score its phrases, reading only its first `max_tokens` tokens."""
         self._check(ranking, verify)
         outputs = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
         originals, logits = [text.parse.text for text in texts], [output.logits for output in outputs]
         return _verified(partial(measure_deletions, self.plain.logits, originals, logits), outputs, ranking, verify)
 
     def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
-        """Of texts of any length, with only the phrases that can be shown as evidence."""
+        """Like `read`, for texts of any length. Only the phrases that can be shown as evidence are kept."""
         texts = self.plain.windows([parse.text for parse in parses])
         parts = [parse.within(window.span) for parse, windows in zip(parses, texts, strict=True) for window in windows]
         read = iter(self.read(self.prepare(parts), ranking))

@@ -33,7 +33,7 @@ class Concept:
     text: str
     label: str
     source: str
-    """A training sentence with this phrase and this label, which is the commonest among those that have the phrase."""
+    """A training sentence with this phrase and label. The label is the commonest among sentences with the phrase."""
     start: int
     """Where the phrase begins in `source`."""
 

@@ -1,4 +1,4 @@
-"""What the encoder says about a text, and how the readings of a long text's windows become one."""
+"""The classifier's output for a text, and how the outputs for a long text's windows are combined."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,8 @@ from pellucid.text.windows import Window, shares, unknown_in
 
 @dataclass(frozen=True)
 class ClassifierOutput:
+    """A text's logits, the two vectors that concepts can be retrieved by, and its scored phrases."""
+
     logits: Tensor
     sentence: Tensor
     words: Tensor
@@ -26,7 +28,9 @@ class ClassifierOutput:
 
 
 def combine(outputs: Sequence[ClassifierOutput], windows: Sequence[Window]) -> ClassifierOutput:
-    """A phrase's score is scaled by its window's share, and changes sign if that window prefers another label.
+    """Combine the outputs for a text's windows into one output for the whole text.
+
+    A phrase's score is scaled by its window's share, and changes sign if that window prefers another label.
 
     It is then also scaled by that label's part of the probability against the text's. With two labels, that part is
     1, and this is exactly how a fall in the window's log odds moves the text's.

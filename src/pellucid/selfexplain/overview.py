@@ -8,14 +8,14 @@ from pellucid.selfexplain.results import Classification
 
 PHRASES_PER_TEXT = 3
 DECISIVE = 5
-"""A score counts up to this, or one text of which the model is very sure would outweigh many."""
+"""Scores are capped at this value. Otherwise one text of which the model is very sure would outweigh many."""
 
 
 @dataclass(frozen=True)
 class CommonPhrase:
     text: str
     texts: int
-    """In how many it was among the strongest support for the label."""
+    """The number of texts in which the phrase was among the strongest support for the label."""
     mean_score: float
 
 

@@ -110,7 +110,7 @@ def _some(examples: list[ParsedExample], words: int, seed: int) -> list[Parse]:
 def _scores(classifier: SelfExplainClassifier, train: list[LabelledText], dev: list[LabelledText]) -> list[DevScore]:
     texts = [row.text for row in dev]
     predictions = {"majority_label": [majority_label(train)] * len(dev)}
-    with suppress(ValueError):  # Texts of emoji or single characters have no words for it
+    with suppress(ValueError):  # The bag of words fails if the texts are only emoji or single characters
         predictions["bag_of_words"] = bag_of_words_labels(train, texts)
     predictions["selfexplain"] = classifier.plain.predict(texts)
     scores = []

@@ -40,7 +40,7 @@ def extract_evidence(
     shuffled = [random_scores(text.phrases, generator) for text in texts]
 
     def random_for(evidence: list[str]) -> list[str]:
-        """As many of each text's own words as its evidence has, or all of them."""
+        """Draw as many random words from each text as its evidence has, or all of them if the text is shorter."""
         counts = [sum(not is_punctuation(word.text) for word in split_words(row)) for row in evidence]
         rows = zip(parses, shuffled, counts, strict=True)
         return [only(parse.text, within_words(ranking, parse, count)) for parse, ranking, count in rows]

@@ -29,7 +29,7 @@ class _Example:
     text: Prepared
     label: int
     excluded_concepts: frozenset[int]
-    """Never retrieved for this example: no new text will find its own phrases in the store."""
+    """The example's own phrases. They are never retrieved for it, as no new text will find its own in the store."""
 
 
 def split_long_texts(examples: Sequence[ParsedExample], backbone: Backbone, max_tokens: int) -> list[ParsedExample]:

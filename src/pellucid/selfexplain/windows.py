@@ -13,7 +13,7 @@ BatchLogits = Callable[[Sequence[Subwords]], Tensor]
 
 
 def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> list[Tensor]:
-    """For each text [window, label], on the CPU. A window that several texts share is read once."""
+    """Return each text's logits [window, label], on the CPU. A window that several texts share is read once."""
     distinct = {window.span.text: window.subwords for windows in texts for window in windows}
     rows = map_by_length(
         lambda batch: list(classify(batch).cpu()),
@@ -26,10 +26,10 @@ def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> l
 
 
 def weighted_mean(rows: Tensor, windows: Sequence[Window]) -> Tensor:
-    """Of a row for each window."""
+    """Average `rows`, which has one row for each window, weighting each by its window's share of the tokens."""
     return rows[0] if len(windows) == 1 else torch.tensor(shares(windows)) @ rows
 
 
 def mean_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> Tensor:
-    """[text, label]."""
+    """Return the logits [text, label], where each text's are the weighted mean of its windows' logits."""
     return torch.stack(list(map(weighted_mean, window_logits(classify, texts), texts)))

@@ -40,7 +40,7 @@ class TrainingState:
     step: int = 0
     measurements: list[Measurement] = field(default_factory=list)
     losses: list[float] = field(default_factory=list)
-    """Since the last measurement."""
+    """The training losses since the last measurement."""
     best_score: float | None = None
     best_step: int = 0
 
@@ -94,7 +94,7 @@ class Checkpoints:
         self._saved = time.monotonic()
 
     def resume(self) -> bool:
-        """From the file, if there is a whole one."""
+        """Restore the run from its checkpoint file. Return False if the file is missing or damaged."""
         if self._path is None or not self._path.exists():
             return False
         groups: dict[str, dict[str, Tensor]] = defaultdict(dict)

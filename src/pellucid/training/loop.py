@@ -89,7 +89,7 @@ def fit(
     def backward(number: int) -> float:
         if number >= len(batches):
             return 0
-        if processes > 1:  # So that each has its own dropout, and a checkpoint needs none of their generators
+        if processes > 1:  # Each process gets different dropout, and a checkpoint need not save their generators
             set_seed(seed * len(batches) + number)
         with precision():
             batch_loss = loss([examples[index] for index in batches[number]])

@@ -8,7 +8,7 @@ from torch import nn
 
 
 def process_count() -> int:
-    """1, unless `accelerate launch` or `torchrun` started this process."""
+    """Return the number of processes, which is 1 unless `accelerate launch` or `torchrun` started this one."""
     return int(os.environ.get("WORLD_SIZE", 1))
 
 
@@ -17,7 +17,7 @@ def process_index() -> int:
 
 
 def join_others(parameters: Sequence[nn.Parameter]) -> None:
-    """Connect to them, and start from the first one's weights."""
+    """Connect to the other processes, and start from the first one's weights."""
     from accelerate import PartialState
     from accelerate.utils import broadcast
 

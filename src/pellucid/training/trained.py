@@ -26,16 +26,16 @@ class DevScore:
     value: float
     n: int
     label: str | None = None
-    """If it is over that label's examples alone."""
+    """Set only if the score covers that label's examples alone."""
 
 
 @dataclass(frozen=True)
 class Trained(Generic[Model]):
     model: Model
     scores: list[DevScore]
-    """On the held-out examples, beside baselines. Those chose the checkpoint too, so new ones may score lower."""
+    """Held-out scores, beside baselines. The same examples chose the checkpoint, so new ones may score lower."""
     histories: dict[str, History]
-    """By stage."""
+    """The history of each stage of training, by the stage's name."""
     settings: dict[str, Any]
 
 

@@ -36,7 +36,7 @@ class Form(BaseModel):
     target: str = ""
     prompt: str = ""
     highlights: list[tuple[int, int]] | None = None
-    """Starts and ends, in code points."""
+    """The start and end of each highlight, counted in code points."""
     strength: float = 1
     document: str = ""
     query: str = ""

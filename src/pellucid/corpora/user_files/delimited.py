@@ -20,7 +20,7 @@ from pellucid.errors import InputError
 
 DELIMITERS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 NO_DELIMITER = "\0"
-"""For a table of one column, whose commas are text."""
+"""The delimiter of a table that has one column, where commas are part of the text."""
 
 csv.field_size_limit(2**31 - 1)  # A long text gets the verb's own message
 
@@ -111,7 +111,7 @@ def _split(lines: Sequence[str], header: Header, name: str, *, quoted: bool) -> 
     """The rows that are not blank, each with the number of its first line."""
     try:
         rows = _records(lines, header, name, quoted)
-    except InputError:  # Perhaps only for spaces after a line's last quote
+    except InputError:  # The cause may only be spaces after a line's last quote
         rows = _records([re.sub(r'" +$', '"', line) for line in lines], header, name, quoted)
     named = max(place for place, column in enumerate(header.names, start=1) if column.strip())
     # Where the last column can be empty, an extra empty cell may be that column, pushed along by a stray delimiter.

@@ -26,7 +26,7 @@ class Row:
     place: str
     """Such as `tickets.csv, line 12`."""
     cells: Mapping[str, str]
-    """By field, without the spaces around them. An optional field that is empty is left out."""
+    """The cells by field name, without surrounding spaces. An optional field that is empty is left out."""
     others: Mapping[str, str] = field(default_factory=dict)
     """The file's other columns, by their own names."""
 
@@ -59,7 +59,7 @@ class Columns:
             raise InputError(f"Two of {', '.join(fields)} would be read from the same column. Name one for each.")
 
     def is_header(self, row: Sequence[str], above: Sequence[str], below: Sequence[str]) -> bool:
-        """Given its neighbours. A title or a row of data may hold the columns' names too."""
+        """Decide whether `row` is the header. Its neighbours help, as a title or data may hold the names too."""
         width = filled(row)
         if self.find(row) is None or 1 < width <= filled(above):
             return False

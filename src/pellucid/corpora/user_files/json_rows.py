@@ -9,7 +9,7 @@ from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.errors import InputError
 
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
-"""A label of 1.10 is not 1.1, and NaN is how pandas writes an empty cell."""
+"""Numbers stay text, so that a label of 1.10 does not become 1.1. NaN is how pandas writes an empty cell."""
 _NOT_SPACE = re.compile(r"[^\s\ufeff]")
 
 

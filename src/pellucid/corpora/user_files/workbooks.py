@@ -24,7 +24,7 @@ from pellucid.errors import InputError
 
 
 def read_workbook(data: bytes, columns: Columns, name: str, sheet: str | None) -> list[Row]:
-    """From the named sheet, or the only one that has the columns."""
+    """Read the rows of the named sheet, or else of the only sheet that has the columns."""
     sheets = _sheets(data, name)
     chosen = {title: rows for title, rows in sheets.items() if sheet is None or plain_name(title) == plain_name(sheet)}
     if not chosen:
@@ -51,7 +51,7 @@ def _header(rows: list[Cells], columns: Columns) -> int | None:
 def _sheets(data: bytes, name: str) -> dict[str, list[Cells]]:
     sheets: dict[str, list[Cells]] = {}
     try:
-        with warnings.catch_warnings(action="ignore"):  # Of styles and extensions that play no part here
+        with warnings.catch_warnings(action="ignore"):  # openpyxl warns of styles and extensions that we ignore
             books = (
                 load_workbook(BytesIO(data), read_only=True, data_only=data_only).worksheets
                 for data_only in (True, False)

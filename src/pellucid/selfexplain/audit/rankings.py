@@ -26,7 +26,7 @@ class Ranked:
     passes: float
     """Forward passes of the encoder for each text."""
     milliseconds: float
-    """For each text, in batches and without parsing."""
+    """The time for each text, measured in batches and without parsing."""
 
 
 def rank_every_way(
@@ -56,7 +56,7 @@ def rank_every_way(
         "verified_deletion": lambda: read("predicted_deletion", settings.verify),
         "exhaustive_deletion": delete_each,
     }
-    read("lil")  # Or the first method would pay for the memory that torch sets aside
+    read("lil")  # Warm up, so that the first method's time does not include torch allocating memory
     return {name: _costed(method, classifier.backbone.model, len(texts)) for name, method in methods.items()}
 
 

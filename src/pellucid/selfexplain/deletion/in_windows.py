@@ -1,4 +1,4 @@
-"""Real deletion in texts of any length. It changes one window alone, so the others' part of the logits is kept."""
+"""Real deletion in texts of any length. A deletion changes one window, so the other windows' logits are reused."""
 
 from collections.abc import Sequence
 from itertools import islice

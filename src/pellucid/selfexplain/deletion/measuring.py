@@ -14,7 +14,7 @@ Logits = Callable[[Sequence[str]], Tensor]
 
 
 def without(text: str, spans: Iterable[Span]) -> str:
-    """`text` less spans that do not overlap. No stray space is left, since RoBERTa would read it as a token."""
+    """Remove the spans, which must not overlap. No stray space is left, since RoBERTa would read it as a token."""
     for span in sorted(spans, key=lambda span: -span.start):
         before, after = text[: span.start], text[span.end :]
         if not before.strip():

@@ -29,7 +29,7 @@ from pellucid.training.settings import TrainingSettings
 @dataclass(frozen=True)
 class _Example:
     inputs: Tensor
-    """[token, input], in half precision: they are computed once, and kept for every epoch."""
+    """The head's inputs [token, input]. They are kept for every epoch, so they are stored in half precision."""
     logits: Tensor
     deleted: list[Phrase]
     positions: list[list[int]]

@@ -8,7 +8,7 @@ from pellucid.selfexplain.results import Phrase
 from pellucid.text.spans import best_first
 
 Measure = Callable[[Sequence[Sequence[Phrase]]], list[list[Phrase]]]
-"""Really deletes these phrases of each text."""
+"""A function that really deletes the given phrases of each text, and returns them with their measured scores."""
 
 
 def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], count: int) -> list[list[Phrase]]:
@@ -24,7 +24,7 @@ def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], count:
 
 
 def verify_ranks(measure: Measure, phrases: Sequence[list[Phrase]], count: int) -> list[list[Phrase]]:
-    """For scores in another unit: measure each text's first `count` phrases, and leave their scores alone."""
+    """Measure each text's first `count` phrases, but keep their scores, which are not in the unit of a deletion."""
     due = [without_overlaps(best_first(ranking))[:count] for ranking in phrases]
     measured = measure(due)
     return [
