@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 
@@ -39,6 +40,33 @@ def test_relevance_is_the_papers_equation(layers, encoded):
 
 def test_the_local_layer_ignores_padded_phrases(layers, encoded):
     torch.testing.assert_close(layers.local_distribution(encoded)[1], layers.phrase_distributions(encoded)[1, 0])
+
+
+def test_the_global_layer_is_the_papers_equation():
+    """The logits are W_u relu(Σ_k w_k p(q_k|x) q_k) + b_u, where p is the softmax of the cosines."""
+    batch, neighbours, hidden, labels = 2, 3, 16, 4
+    generator = np.random.default_rng(0)
+    sentences, concepts = generator.normal(size=(batch, hidden)), generator.normal(size=(batch, neighbours, hidden))
+    weight, bias = generator.normal(size=(labels, hidden)), generator.normal(size=labels)
+    rank_weights = np.array([2.0, 0.5, -1.0])
+
+    expected = []
+    for sentence, retrieved in zip(sentences, concepts, strict=True):
+        cosines = [sentence @ concept / (np.linalg.norm(sentence) * np.linalg.norm(concept)) for concept in retrieved]
+        probabilities = np.exp(cosines) / np.exp(cosines).sum()
+        mixture = np.zeros(hidden)
+        for k in range(neighbours):
+            mixture += rank_weights[k] * probabilities[k] * retrieved[k]
+        assert mixture.min() < 0 < mixture.max()  # The ReLU must have something to cut and something to keep
+        expected.append(weight @ np.maximum(mixture, 0) + bias)
+
+    layers = SelfExplainLayers(hidden, labels, SelfExplainSettings(neighbours=neighbours)).double().eval()
+    with torch.no_grad():
+        layers.global_output.weight.copy_(torch.from_numpy(weight))
+        layers.global_output.bias.copy_(torch.from_numpy(bias))
+        layers.rank_weights.copy_(torch.from_numpy(rank_weights))
+        logits = layers.global_logits(torch.from_numpy(sentences), torch.from_numpy(concepts))
+    np.testing.assert_allclose(logits.numpy(), expected)
 
 
 def test_the_global_layer_uses_its_own_concepts_and_reaches_the_encoder(layers, encoded):
