@@ -17,7 +17,7 @@ stages:
       cmd: snakemake --cores 8 selfexplain
       always_changed: true
       deps: ["data/downloads/${item}", data/sample]
-      params: [preset, seed, data_seed, resamples, devices, shards, parser, selfexplain]
+      params: [{params.yaml: null}]
       outs:
         - results/${item}/selfexplain: {persist: true}
         - reports/${item}/selfexplain.csv: {persist: true, cache: false}
@@ -36,7 +36,7 @@ stages:
       cmd: snakemake --cores 8 rcmd
       always_changed: true
       deps: ["data/downloads/${item}", data/sample]
-      params: [preset, seed, data_seed, resamples, devices, rcmd]
+      params: [{params.yaml: null}]
       outs:
         - results/${item}/rcmd: {persist: true}
         - reports/${item}/rcmd.csv: {persist: true, cache: false}
@@ -56,7 +56,7 @@ stages:
       cmd: snakemake --cores 8 focus
       always_changed: true
       deps: ["data/downloads/${item}", data/sample]
-      params: [preset, seed, data_seed, resamples, devices, shards, focus]
+      params: [{params.yaml: null}]
       outs:
         - results/${item}/focus: {persist: true}
         - reports/${item}/focus.csv: {persist: true, cache: false}
@@ -75,7 +75,7 @@ stages:
       cmd: snakemake --cores 8 aoa
       always_changed: true
       deps: ["data/downloads/${item}", data/sample]
-      params: [preset, seed, data_seed, resamples, devices, shards, parser, aoa]
+      params: [{params.yaml: null}]
       outs:
         - results/${item}/aoa: {persist: true}
         - reports/${item}/aoa.csv: {persist: true, cache: false}
@@ -90,9 +90,7 @@ stages:
   report:
     foreach: ["${preset}"]
     do:
-      cmd:
-        - snakemake --cores 8 report
-        - python -m pellucid.pipeline.versioning
+      cmd: snakemake --cores 8 report
       always_changed: true
       deps:
         - results/${item}/selfexplain

@@ -5,6 +5,9 @@
 preset: cpu
 # Initial weights, dropout and batch order. Change it to see how much of a difference is luck.
 seed: 13
+# Every trained system that a claim rests on is trained again with each of these. The tables then give the mean, and
+# their intervals cover the luck of training. Give one list for all papers, or a list under the name of each.
+extra_seeds: {sample: {aoa: [14]}, cpu: [], paper: [14, 15]}
 # Subsets, built questions and the bootstrap. Keep it fixed, so that runs are scored on the same items.
 data_seed: 1
 # Bootstrap resamples behind each interval. More steady its last digit.
@@ -37,7 +40,8 @@ selfexplain:
     sample: [sample_reviews]
     cpu: [sst2, sst5, trec6, trec50, subj]
     paper: [sst2_glue, sst5, trec6, trec50, subj]
-  # Every system is also trained with these, and its accuracy averaged. Explanations come from `seed`'s models.
+  # Every classifier, the ablations too, is also trained with these, and its accuracy averaged. Unlike the
+  # `extra_seeds` above, they do not repeat the explanations.
   extra_seeds: {sample: [], cpu: [], paper: [14, 15]}
   # A seeded subset of the training texts, to save time. null is all, here and in every other size.
   train_size: null
@@ -87,7 +91,7 @@ selfexplain:
     deletions: {sample: 3, cpu: 6, paper: 6}  # For each text, at an encoder pass each. More teach it better.
     model:
       hidden_size: 128  # It runs on every token, so a larger head slows `classify`.
-      dropout: 0.3  # With less, or with more epochs, it fits its lessons and ranks new texts worse.
+      dropout: 0.3  # With less, or with more epochs, it fits its training texts and ranks new texts worse.
     training:
       epochs: {sample: 10, cpu: 4, paper: 4}
       batch_size: {sample: 16, cpu: 32, paper: 32}
@@ -100,6 +104,7 @@ selfexplain:
       mixed_precision: false
   # Fresh classifiers that are trained and tested on the evidence alone.
   sufficiency:
+    enabled: true  # false saves eight trainings for each seed.
     budget: 0.2  # The share of a text's words that its phrases may hold.
     training:
       epochs: {sample: 1, cpu: 1, paper: 3}
@@ -111,7 +116,7 @@ selfexplain:
       max_gradient_norm: 1.0
       evaluations: {sample: 1, cpu: 4, paper: 6}
       mixed_precision: {sample: false, cpu: false, paper: true}
-  # Those of `datasets` on which every ranking of phrases is tested by real deletion.
+  # Those of `datasets` on which every ranking of phrases is tested by real deletion. [] tests none.
   audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
   audit:
     split: test  # Use dev while you choose settings.
@@ -120,6 +125,9 @@ selfexplain:
     verify: 5  # The strongest phrases that verified_deletion really deletes.
     gradient_steps: 50  # Of integrated gradients; Captum's default.
     gradient_blank: mask  # Or pad: what stands for each word where their path starts. mask does better on dev.
+  # Your own rankings of phrases, which are audited beside the others. examples/own_systems.py has one for each paper:
+  # own_systems: {occlusion: {function: "examples.own_systems:occlusion", settings: {blank: "..."}}}
+  own_systems: {}
 
 rcmd:
   own_data: {}  # As selfexplain's: with the columns a, b and score for `datasets`, or a, b and negative for `triplets`.
@@ -192,6 +200,9 @@ rcmd:
     hidden_size: 768  # Of their random vectors.
     lengths: {sample: [8, 32], cpu: [8, 16, 32, 64, 128], paper: [8, 16, 32, 64, 128]}  # In tokens, for inference.
     repeats: {sample: 2, cpu: 5, paper: 5}  # The fastest counts.
+  # Your own pair scorers, or with `kind: aligner` your own aligners of chunks. For example:
+  # own_systems: {trigrams: "examples.own_systems:character_overlap"}
+  own_systems: {}
 
 focus:
   # As selfexplain's, with the columns source and target. Held-out sources need [[marks]] on the sentences behind
@@ -288,6 +299,7 @@ focus:
     contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
+  own_systems: {}  # Your own attributions, such as {rare_words: "examples.own_systems:rare_words"}.
 
 aoa:
   own_data: {}  # As selfexplain's, but a path is a folder of books in .txt files, and whole books are held out.
@@ -342,6 +354,7 @@ aoa:
     max_tokens: {sample: 48, cpu: 256, paper: 512}  # The query, and as much of the document's end as fits.
     mixed_precision: {sample: false, cpu: true, paper: false}  # As in training, but this one changes test scores.
   timed_documents: {sample: 10, cpu: 200, paper: 200}  # Whose local models are compared with lmplz's.
+  own_systems: {}  # Your own cloze scorers, such as {neighbours: "examples.own_systems:same_neighbours"}.
 
 # Only for the optional chart_parser target. These values made the weights that ship.
 chart_parser:

@@ -15,7 +15,7 @@ from pellucid.pipeline import machine
 from pellucid.pipeline.forking import THREADS
 from pellucid.pipeline.tables import write_csv
 
-NAMES = ("classify", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts")
+NAMES = ("classify", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts", "coverage")
 REPORTS = Path("reports/benchmarks")
 
 

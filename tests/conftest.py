@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import string
+import tarfile
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -158,3 +159,12 @@ def page():
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
         yield browser.new_page(viewport={"width": 1400, "height": 1000})
         browser.close()
+
+
+@pytest.fixture
+def release(tmp_path):
+    """What the first release stored: see release/store.py."""
+    with tarfile.open(ROOT / "tests/release/first_release.tar.xz") as archive:
+        archive.extractall(tmp_path / "release", filter="data")
+    shutil.copytree(ROOT / "data/sample", tmp_path / "release/project/data/sample")
+    return tmp_path / "release"

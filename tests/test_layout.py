@@ -9,7 +9,7 @@ LEVELS = {
     "text": 1,
     **dict.fromkeys(["corpora", "display", "models", "parsing", "resuming", "training"], 2),
 }
-LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "cli": 5}
+LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "experiments": 5, "report": 6, "diff": 6, "cli": 7}
 
 
 def test_imports_point_one_way_and_no_paper_imports_another(root):
@@ -20,10 +20,12 @@ def test_imports_point_one_way_and_no_paper_imports_another(root):
         for node in ast.walk(ast.parse(path.read_text()))
         if isinstance(node, ast.ImportFrom) and node.module.startswith("pellucid.")
     }
-    assert ("pipeline", "aoa") in edges
+    assert ("experiments", "aoa") in edges
+    assert not [paper for paper in PAPERS if ("pipeline", paper) in edges]
     assert [(a, b) for a, b in edges if LEVELS[a] < LEVELS[b] or (a != b and {a, b} <= PAPERS)] == []
 
 
 def test_planning_a_run_does_not_import_torch():
-    code = "import sys, pellucid.pipeline.plan; sys.exit('torch' in sys.modules)"
+    declarations = ", ".join(f"pellucid.experiments.{paper}.experiment" for paper in [*PAPERS, "chart_parser"])
+    code = f"import sys, snakemake.api, pellucid.pipeline.lifecycle, {declarations}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,6 +1,7 @@
 """Text models that show their evidence."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -19,7 +20,11 @@ if TYPE_CHECKING:
     from pellucid.selfexplain.recipe import fit_classifier
     from pellucid.text.spans import Span
 
+WORKFLOW = str(Path(__file__).parent / "experiments" / "workflow.smk")
+"""The pipeline's rules, for a Snakefile to include."""
+
 __all__ = [
+    "WORKFLOW",
     "AlignmentSettings",
     "AoAReader",
     "FocusGenerator",

@@ -1,10 +1,13 @@
 """Every reader against its corpus's known counts."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from pellucid.corpora.books import read_cbt_books
 from pellucid.corpora.catalogue import read_catalogue
+from pellucid.corpora.examples import LabelledText
 from pellucid.corpora.glue import read_glue_sst2
 from pellucid.corpora.ists import read_ists
 from pellucid.corpora.nli import build_triplets
@@ -13,12 +16,13 @@ from pellucid.corpora.sst import read_sst2, read_sst5
 from pellucid.corpora.trec import read_trec
 from pellucid.corpora.treebanks import read_tree_file, read_treebank
 from pellucid.corpora.user_files.books import read_book
-from pellucid.files import sha256
+from pellucid.experiments.focus.steps.data.news import news
+from pellucid.experiments.rcmd.steps.data import pairs
+from pellucid.experiments.rcmd.steps.data.triplets import read_inferences
+from pellucid.experiments.selfexplain.steps.data import subj, trec
+from pellucid.files import read_jsonl, sha256
 from pellucid.focus.examples import dialogue_example
-from pellucid.pipeline.steps.focus.data import news
-from pellucid.pipeline.steps.rcmd import pairs
-from pellucid.pipeline.steps.rcmd.triplets import read_inferences
-from pellucid.pipeline.steps.selfexplain.data import read_splits
+from pellucid.pipeline.outcome import Splits
 from pellucid.rcmd.baselines import overlap_alignment
 from pellucid.rcmd.chunks import alignment_f1, overlaps
 
@@ -46,8 +50,11 @@ def test_trec(mirror, fine, labels):
 @pytest.mark.parametrize(
     ("dataset", "corpus", "sizes"), [("trec6", "trec", [500, 500]), ("subj", "subj", [1000, 1000])]
 )
-def test_the_splits_made_here_share_no_text(mirror, dataset, corpus, sizes):
-    splits = read_splits(dataset, list((mirror / corpus).iterdir()), 1)
+def test_the_splits_made_here_share_no_text(mirror, dataset, corpus, sizes, tmp_path):
+    paths = Splits(*(tmp_path / name for name in Splits._fields))
+    read = partial(trec.run, dataset=dataset) if corpus == "trec" else subj.run
+    read(files=list((mirror / corpus).iterdir()), train_size=None, data_seed=1, texts=paths)
+    splits = [read_jsonl(path, LabelledText) for path in paths]
     texts = [{row.text for row in rows} for rows in splits]
     assert [len(rows) for rows in splits[1:]] == sizes
     assert len(set.union(*texts)) == sum(map(len, texts))

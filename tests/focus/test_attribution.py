@@ -1,10 +1,11 @@
 from dataclasses import replace
-from typing import get_args
+from typing import Literal, get_args
 
 import pytest
 import torch
 
 import pellucid
+from pellucid import FocusGenerator
 from pellucid.errors import InputError
 from pellucid.focus.attribution import AttributionMethod, attributions, sentence_scores
 from pellucid.models.backbones import load_encoder_decoder
@@ -124,3 +125,12 @@ def test_bad_input_is_named(generator, source):
     ]:
         with pytest.raises(InputError, match=message):
             generator.attribute(source, **arguments)
+
+
+def test_an_unknown_method_is_an_error_and_so_is_a_name_without_a_case(tiny_t5, monkeypatch):
+    generator = FocusGenerator.load(tiny_t5)
+    with pytest.raises(InputError, match=r"Unknown method 'lime'. Choose from: loo"):
+        attributions(generator, [], "lime")
+    monkeypatch.setattr("pellucid.focus.attribution.AttributionMethod", Literal["lime"])
+    with pytest.raises(InputError, match=r"'lime' has a name, but .* no case"):
+        attributions(generator, [], "lime")

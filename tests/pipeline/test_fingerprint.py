@@ -47,15 +47,26 @@ def test_display_code_counts_only_on_request(digest):
     assert digest(edits, display=True) != digest({}, display=True)
 
 
+def test_a_users_module_counts_with_what_it_imports_from_the_project(tmp_path):
+    def digest(name, **files):
+        (project := tmp_path / name).mkdir()
+        for module, text in ({"mine": "import json, near\n", "near": "A = 1\n", "far": ""} | files).items():
+            (project / f"{module}.py").write_text(text)
+        return code_digest("mine", project=project)
+
+    assert digest("first") == digest("second", far="B = 2\n") != digest("third", near="A = 2\n")
+
+
 @pytest.mark.parametrize("paper", ["selfexplain", "rcmd", "focus", "aoa"])
 def test_editing_a_papers_code_touches_its_steps_and_no_others(root, tmp_path, paper):
     shutil.copytree(root / "src", tmp_path / "src")
-    for path in (tmp_path / "src/pellucid" / paper).rglob("*.py"):
-        path.write_text(f"{path.read_text()}EDITED = True\n")
+    for folder in (paper, f"experiments/{paper}"):
+        for path in (tmp_path / "src/pellucid" / folder).rglob("*.py"):
+            path.write_text(f"{path.read_text()}EDITED = True\n")
     steps = [
         ".".join(path.relative_to(root / "src").with_suffix("").parts)
-        for path in root.glob("src/pellucid/pipeline/steps/**/[a-z]*.py")
+        for path in root.glob("src/pellucid/**/steps/**/[a-z]*.py")
     ]
     changed = [step for step in steps if code_digest(step) != code_digest(step, source=tmp_path / "src")]
-    assert f"pellucid.pipeline.steps.{paper}.train" in changed
-    assert {step.split(".")[3] for step in changed} == {paper, "report"}
+    assert f"pellucid.experiments.{paper}.steps.train" in changed
+    assert {step.split(".")[2] for step in changed} == {paper}

@@ -2,7 +2,13 @@ import pytest
 from pydantic import BaseModel
 
 from pellucid.errors import InputError
-from pellucid.pipeline.params import PRESETS, load_params
+from pellucid.experiments.params import Params
+from pellucid.pipeline import params as reading
+from pellucid.pipeline.params import PRESETS
+
+
+def load_params(path, overrides=None):
+    return reading.load_params(path, Params, overrides)
 
 
 @pytest.fixture
@@ -30,9 +36,17 @@ def test_a_value_is_for_all_presets_or_for_one(params):
 
 def test_an_ablation_follows_every_value_that_it_does_not_name(params):
     group = load_params(params, {"selfexplain": {"model": {"alpha": 0.5, "beta": 0.7}}}).selfexplain
-    model = group.changes("lil_only")["selfexplain.model"]
-    assert (model["alpha"], model["beta"], group.changes("selfexplain")) == (0, 0.7, {})
+    model = group.ablations["lil_only"].model
+    assert (model.alpha, model.beta) == (0, 0.7)
     assert [group.store_owner(name) for name in ("k10", "input_concepts")] == ["selfexplain", "input_concepts"]
+
+
+@pytest.mark.parametrize(
+    ("given", "rcmd", "aoa"), [([14, 13], [13, 14], [13, 14]), ({"cpu": {"aoa": [5]}}, [13], [13, 5])]
+)
+def test_extra_seeds_are_for_all_papers_or_for_some(params, given, rcmd, aoa):
+    setups = load_params(params, {"extra_seeds": given}).setups()
+    assert (setups["rcmd"].seeds, setups["aoa"].seeds) == (rcmd, aoa)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +72,13 @@ def test_an_ablation_follows_every_value_that_it_does_not_name(params):
         ),
         ({"selfexplain": {"ablations": {"mine": {"alpha": 1}}}}, "ablations.mine.alpha.*concepts, model, training"),
         ({"selfexplain": {"ablations": {"k10": {"model": {"beta": -1}}}}}, "ablations.k10.model.beta is -1"),
-        ({"selfexplain": {"ablations": {"plain": {}}}}, "'plain' should be a word.*no other system"),
+        ({"extra_seeds": 14}, r"extra_seeds is 14, but it should be a list such as \[14, 15\]"),
+        ({"extra_seeds": [-1]}, "extra_seeds is -1"),
+        ({"extra_seeds": {"sample": {"aao": [1]}}}, "extra_seeds.sample is .*under some of: selfexplain, rcmd"),
+        ({"rcmd": {"own_systems": {"mine": "mine.py:score"}}}, "mine.function is .* should be module:function"),
+        ({"rcmd": {"own_systems": {"mine": {"function": "a:b", "kinds": 1}}}}, "mine.kinds is not .* mean kind"),
+        ({"aoa": {"own_systems": {"my own": "a:b"}}}, "'my own' should be a word"),
+        ({"selfexplain": {"audited": [], "own_systems": {"mine": "a:b"}}}, "selfexplain.audited, which is empty"),
         ({"selfexplain": {"ablations": {"a/b": {}}}}, "'a/b' should be a word"),
         ({"selfexplain": {"ablations": ["k10"]}}, "selfexplain.ablations is .*a group of keys"),
         ({"selfexplain": {"audited": {"cpu": ["sst2_glue"]}}}, "audited.cpu.*choose from selfexplain.datasets: sst2"),

@@ -1,47 +1,32 @@
 import socket
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from pellucid.errors import SetupError
-from pellucid.pipeline.outcome import Outcome, Score
-from pellucid.pipeline.records import Cost, JobRecord
-from pellucid.pipeline.runs import system_runs
+from pellucid.pipeline.records import Cost
+from pellucid.pipeline.runs import Run
 from pellucid.pipeline.tracking import log_runs, tracking_uri
-from pellucid.training.history import History, Measurement
 
 COST = Cost("2026-01-02T03:04:05+00:00", 2.0, 100, 1, "a laptop", "abc123", False)
-SCORES = [Score("toy", "baseline", "f1", 10.0, None, None, 5), Score("toy", "trained", "f1", 50.0, 40.0, 60.0, 5)]
-
-
-def job(name, inputs=(), settings=None, data=None, **outcome):
-    return JobRecord(name, settings or {}, "code", data or {}, list(inputs), {name: "hash"}, Outcome(**outcome), COST)
 
 
 def runs(learning_rate=0.1):
-    history = History([Measurement(1, "loss", 2.0), Measurement(2, "loss", 1.0)], 2)
-    records = [
-        job("data", data={"data/downloads/cpu/sst/train.txt": "ff"}),
-        job("baselines", ["data"], scores=SCORES[:1]),
-        job("train", ["data"], {"toy.training": {"rate": learning_rate}}, history=history, models={"backbone": "m@1"}),
-        job("evaluate", ["train"], scores=SCORES[1:]),
-    ]
-    return system_runs("toy", "cpu", SCORES, records)
+    Path("items.csv").write_text("id,input,gold,baseline,trained\n0,a text,x,y,x\n1,another,y,y,\n")
+    baseline = Run("baseline", "toy", "baseline", {"preset": "cpu"}, {"toy/f1": 10}, {}, 1, COST)
+    params, curves = {"toy.training.rate": str(learning_rate)}, {"train/loss": [(1, 2.0), (2, 1.0)]}
+    trained = Run(
+        f"at {learning_rate}", "toy", "trained", params, {"toy/f1": 50}, curves, 6, COST, name="trained (cpu)"
+    )
+    trained = replace(trained, description="About it.", texts={"table.csv": "rows"}, items={"items.csv": ["trained"]})
+    return [baseline, replace(trained, children=[replace(trained, key=f"{trained.key}/13", params={"seed": "13"})])]
 
 
 @pytest.fixture
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
-
-
-def test_a_run_has_only_what_led_to_it():
-    (baseline, trained), (same_baseline, retrained) = runs(0.1), runs(0.2)
-    assert set(baseline.params) == {"preset", "system", "sha256.sst"}
-    assert set(trained.params) - set(baseline.params) == {"toy.training.rate", "revision.backbone"}
-    assert (baseline.curves, baseline.seconds, trained.seconds) == ({}, 4, 6)
-    assert baseline.key == same_baseline.key
-    assert trained.key != retrained.key
 
 
 def test_the_store_gets_each_run_once_and_whole(in_empty_folder):
@@ -51,13 +36,30 @@ def test_the_store_gets_each_run_once_and_whole(in_empty_folder):
     client = MlflowClient(tracking_uri())
     experiment = [client.get_experiment_by_name("toy").experiment_id]
     (run,) = client.search_runs(experiment, "params.`toy.training.rate` = '0.1'")
-    assert run.data.metrics == {"toy/f1": 50, "toy/f1_low": 40, "toy/f1_high": 60, "train/loss": 1}
+    assert run.data.metrics == {"toy/f1": 50, "train/loss": 1}
     assert [(m.step, m.value) for m in client.get_metric_history(run.info.run_id, "train/loss")] == [(1, 2), (2, 1)]
     assert (run.info.run_name, run.data.tags["mlflow.source.git.commit"]) == ("trained (cpu)", "abc123")
 
+    (child,) = client.search_runs(experiment, f"tags.`mlflow.parentRunId` = '{run.info.run_id}'")
+    assert child.data.params == {"seed": "13"}
+
     client.set_terminated(run.info.run_id, "RUNNING")  # As if the logging had been cut short
     assert log_runs([replace(runs()[1], seconds=9)]) == 1
-    assert len(client.search_runs(experiment)) == 3
+    assert len(client.search_runs(experiment)) == 5
+
+
+def test_a_runs_artifacts_open_after_the_project_moves(in_empty_folder, tmp_path, monkeypatch):
+    (first := tmp_path / "first").mkdir()
+    monkeypatch.chdir(first)
+    log_runs(runs())
+    monkeypatch.chdir(first.rename(tmp_path / "a new place"))
+    assert log_runs([]) == 0
+    from mlflow import MlflowClient
+
+    client = MlflowClient(tracking_uri())
+    (run,) = client.search_runs([client.get_experiment_by_name("toy").experiment_id], "params.seed = '13'")
+    items = Path(client.download_artifacts(run.info.run_id, "items/items.csv", str(tmp_path)))
+    assert items.read_text().splitlines() == ["id,input,gold,trained", "0,a text,x,x"]
 
 
 def test_a_deleted_experiment_takes_new_runs_and_its_old_ones_stay_deleted(in_empty_folder):
@@ -68,7 +70,7 @@ def test_a_deleted_experiment_takes_new_runs_and_its_old_ones_stay_deleted(in_em
     experiment = client.get_experiment_by_name("toy").experiment_id
     client.delete_experiment(experiment)
     assert [log_runs(runs()), log_runs(runs(0.2))] == [0, 1]
-    assert [run.data.params["toy.training.rate"] for run in client.search_runs([experiment])] == ["0.2"]
+    assert {run.data.tags["pellucid.key"] for run in client.search_runs([experiment])} == {"at 0.2", "at 0.2/13"}
 
 
 def test_an_unreachable_server_is_named_and_not_replaced_by_the_local_store(in_empty_folder, tmp_path, monkeypatch):

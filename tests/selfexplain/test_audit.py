@@ -3,8 +3,10 @@ import random
 import pytest
 import torch
 
-from pellucid.files import write_jsonl
-from pellucid.pipeline.steps.selfexplain import audit
+from pellucid.experiments.selfexplain.steps import audit, own_ranking
+from pellucid.files import read_jsonl, write_jsonl
+from pellucid.pipeline.own_systems import OwnSystem
+from pellucid.pipeline.predictions import Predictions
 from pellucid.selfexplain.audit.faithfulness import Prober, correlations
 from pellucid.selfexplain.audit.rankings import rank_every_way
 from pellucid.selfexplain.baselines import random_scores
@@ -104,17 +106,33 @@ def test_the_audit_turns_peoples_labels_towards_the_prediction_and_divides_by_ex
     (tmp_path / "sst/test.txt").write_text("".join(map(tree, rows)))
     write_jsonl(tmp_path / "parsed", rows)
     classifier.save(tmp_path / "model")
-    outcome = audit.run(
-        dataset="sst2",
+    audit.run(
         classifier=tmp_path / "model",
         parsed=tmp_path / "parsed",
-        files=[tmp_path / "sst/test.txt"],
+        treebank=[tmp_path / "sst/test.txt"],
         audit=AuditSettings(gradient_steps=2, gradient_blank="pad"),
-        resamples=100,
         data_seed=0,
         rankings=tmp_path / "rankings",
+        predictions=tmp_path / "predictions",
     )
-    scores = {(score.system, score.metric): score for score in outcome.scores}
-    assert scores["exhaustive_deletion", "human_label_spearman"].low > 90
-    ours, best = (scores[name, "comprehensiveness"].value for name in ("predicted_deletion", "exhaustive_deletion"))
-    assert scores["predicted_deletion", "percent_of_exhaustive"].value == pytest.approx(100 * ours / best)
+    measured = {ranking.key: ranking.rows for ranking in read_jsonl(tmp_path / "predictions", Predictions)}
+    assert [row.measures["human_label_spearman"] > 0.9 for row in measured["exhaustive_deletion"]] == [True, True]
+
+
+def test_the_example_ranking_with_an_empty_blank_is_exhaustive_deletion(
+    root, classifier, examples, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(root)
+    classifier.save(tmp_path / "model")
+    write_jsonl(tmp_path / "parsed", examples[:3])
+    shared = {name: tmp_path / name for name in ("parsed", "rankings", "predictions")}
+    shared |= {"classifier": tmp_path / "model", "treebank": [], "data_seed": 0}
+    shared["audit"] = AuditSettings(gradient_steps=2, gradient_blank="pad")
+    audit.run(**shared)
+    *_, exhaustive = read_jsonl(tmp_path / "predictions", Predictions)
+    system = OwnSystem(function="examples.own_systems:occlusion", settings={"blank": ""})
+    own_ranking.run(system="mine", own_system=system, **shared)
+    (mine,) = read_jsonl(tmp_path / "predictions", Predictions)
+    assert [row.output for row in mine.rows] == [row.output for row in exhaustive.rows]
+    assert min(row.measures["deletion_spearman"] for row in mine.rows) > 0.99
+    assert mine.totals == pytest.approx(exhaustive.totals, abs=1)

@@ -18,7 +18,7 @@ import pytest
 from ruamel.yaml import YAML
 
 PROJECT = ["Snakefile", "dvc.yaml", "params.yaml", ".gitignore", ".dvcignore", ".dvc/config", ".dvc/.gitignore"]
-PROJECT += ["workflow", "profiles", "src", "data/sample"]
+PROJECT += ["workflow", "profiles", "src", "examples", "data/sample"]
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -59,6 +59,15 @@ class Project:
     def pending(self, *options):
         return self.snakemake("--dry-run", *options)
 
+    def planned(self, *options):
+        """Each job that a dry run plans, by its log, such as `rcmd/clrcmd/seed_13/train`."""
+        return set(
+            re.findall(r"^    log: logs/\w+/(.*).log$", self.run("snakemake", "--cores", "8", "-n", *options), re.M)
+        )
+
+    def pellucid(self, *arguments, fails=False):
+        return self.run(sys.executable, "-m", "pellucid", *arguments, fails=fails)
+
     def set(self, key, value):
         yaml = YAML()
         group = params = yaml.load(self.folder / "params.yaml")
@@ -73,6 +82,10 @@ class Project:
 
     def append(self, path, text):
         (self.folder / path).write_text(self.read(path) + text)
+
+    def replace(self, path, old, new):
+        assert old in self.read(path)
+        (self.folder / path).write_text(self.read(path).replace(old, new))
 
     def commit(self):
         self.run("git", "add", "--all")
@@ -141,6 +154,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
         "rcmd.datasets": ["stsb"],
         "rcmd.alignment_datasets": ["sample_alignments"],
         "rcmd.other_backbones": {},
+        "rcmd.alignment_trials": {"high_threshold": {"threshold": 0.5}},
         "rcmd.costs": {"batch_sizes": [2], "tokens": 4, "hidden_size": 4, "lengths": [4], "repeats": 1},
         "rcmd.backbone": str(tiny_encoder),
         "rcmd.temperature": 0.05,
@@ -151,7 +165,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
         project.set(key, value)
     project.run("git", "init")
     project.commit()
-    assert {"download_stsb", "rcmd_train", "track"} <= project.snakemake()
+    assert {"download_stsb", "rcmd_train", "rcmd_track"} <= project.snakemake()
     project.commit()
     return project
 
@@ -165,8 +179,8 @@ def project(first_run, tmp_path):
 @pytest.fixture
 def retraining():
     """The rules that run when `rcmd` has to train again."""
-    steps = ["train", "predict", "spearman", "align", "alignment_f1", "trials", "examples"]
-    return {*(f"rcmd_{step}" for step in steps), "tables", "track"}
+    steps = ["train", "model", "predict", "align", "semeval", "examples", "tables", "track"]
+    return {f"rcmd_{step}" for step in steps}
 
 
 @pytest.fixture

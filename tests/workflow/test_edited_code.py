@@ -3,7 +3,7 @@ def test_code_reruns_only_the_steps_that_import_it(project):
     project.append("src/pellucid/rcmd/model.py", "# Only a comment\n")
     assert project.pending() == set()
     project.append("src/pellucid/rcmd/baselines.py", "EDITED = True\n")
-    assert project.pending() == {"rcmd_baselines", "rcmd_spearman", "rcmd_alignment_f1", "tables", "track"}
+    assert project.pending() == {"rcmd_baselines", "rcmd_tables", "rcmd_track"}
 
 
 def test_a_run_uses_the_code_of_its_own_folder(project):

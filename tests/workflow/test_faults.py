@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 RCMD = ("snakemake", "rcmd", "--cores", "8")
-MODEL = "results/cpu/rcmd/clrcmd/model/pellucid.json"
+MODEL = "results/cpu/rcmd/clrcmd/seed_13/model/pellucid.json"
 CHECKPOINT = ".snakemake/checkpoints/*/*/*/training.safetensors"
 
 
@@ -25,7 +25,7 @@ def test_killed_training_resumes_and_ends_with_the_same_weights(project, devices
 
 
 def test_killed_leave_one_out_resumes_and_any_number_of_shards_gives_the_same_scores(project, tiny_t5):
-    folder = "results/cpu/focus/sample_dialogues"
+    folder = "results/cpu/focus/sample_dialogues/seed_13"
     highlight = ("snakemake", f"{folder}/highlights.jsonl", "--cores", "8")
     for key, value in {"backbone": str(tiny_t5), "train_size": 120, "dev_contexts": 2}.items():
         project.set(f"focus.{key}", value)
@@ -56,7 +56,7 @@ def test_an_unreachable_mlflow_server_loses_no_result(project):
     assert project.read("reports/cpu/rcmd.csv") != table
 
     del project.environment["MLFLOW_TRACKING_URI"]
-    assert project.snakemake() == {"track"}
+    assert project.snakemake() == {"rcmd_track"}
     assert runs_in_store(project) > runs
 
 
@@ -64,5 +64,5 @@ def test_a_moved_checkout_has_nothing_to_do_and_keeps_its_store(project):
     runs = runs_in_store(project)
     project.folder = project.folder.rename(project.folder.with_name("a new place"))
     assert project.pending() == set()
-    assert project.snakemake("--forcerun", "rcmd_examples", "track") == {"rcmd_examples", "track"}
+    assert project.snakemake("--forcerun", "rcmd_examples", "rcmd_track") == {"rcmd_examples", "rcmd_track"}
     assert runs_in_store(project) == runs

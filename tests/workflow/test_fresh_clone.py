@@ -15,6 +15,6 @@ def test_a_clone_that_pulls_has_nothing_to_do(project, retraining, tmp_path):
 
 def test_a_clone_with_no_remote_runs_everything_and_gets_the_same_table(project):
     clone = project.clone()
-    assert {"download_stsb", "rcmd_triplets", "rcmd_train", "tables"} <= clone.jobs("dvc", "repro", "rcmd")
+    assert {"download_stsb", "rcmd_triplets", "rcmd_train", "rcmd_tables"} <= clone.jobs("dvc", "repro", "rcmd")
     assert clone.read("reports/cpu/rcmd.csv") == project.read("reports/cpu/rcmd.csv")
     assert clone.pending() == set()

@@ -26,7 +26,7 @@ def reviews():
 def test_the_readmes_commands_run_on_a_users_files(environment, reviews, tmp_path):
     write_csv(tmp_path / "tickets.csv", ["text", "label"], reviews)
     write_csv(tmp_path / "new.csv", ["text"], [[text] for text, _ in reviews[:3]])
-    lines = [line for block in blocks(PAGES[0], "sh") for line in block.splitlines() if line.startswith("pellucid ")]
+    lines = next(block for block in blocks(PAGES[0], "sh") if block.startswith("pellucid ")).splitlines()
     *commands, serve = (shlex.split(line, comments=True) for line in lines)
     for command in commands:
         subprocess.run(command, cwd=tmp_path, env=environment, check=True)
@@ -62,7 +62,7 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         assert target.exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", own).lower().replace(" ", "-") for own in headings], link
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
 
 
 def test_the_picture_of_the_rules_has_todays(checkout):

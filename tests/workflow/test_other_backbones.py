@@ -1,20 +1,17 @@
-import re
 import shutil
 
 
 def planned(project):
-    return set(
-        re.findall(r"log: .*/rcmd/(\w+)/train.log", project.run("snakemake", "rcmd", "--cores", "8", "--dry-run"))
-    )
+    return {job.split("/")[1] for job in project.planned("rcmd") if job.endswith("/train")}
 
 
 def test_another_backbone_trains_its_own_two_systems_and_counts_by_its_content(project, tiny_encoder, tmp_path):
     folder = shutil.copytree(tiny_encoder, tmp_path / "other")
     project.set("rcmd.other_backbones", {"other": {"backbone": str(folder), "training": {"epochs": 2}}})
     assert planned(project) == {"other_simcse_avg", "other_clrcmd"}
-    project.run("snakemake", "--cores", "8", "results/cpu/rcmd/jobs/other_clrcmd/train.json")
-    record = project.read("results/cpu/rcmd/jobs/other_clrcmd/train.json")
-    assert f'"other_backbone": "{folder}"' in record
+    project.run("snakemake", "--cores", "8", "results/cpu/rcmd/jobs/other_clrcmd/seed_13/train.json")
+    record = project.read("results/cpu/rcmd/jobs/other_clrcmd/seed_13/train.json")
+    assert f'"backbone": "{folder}"' in record
     assert '"epochs": 2' in record
     assert planned(project) == {"other_simcse_avg"}
     (folder / "config.json").write_text((folder / "config.json").read_text() + "\n")

@@ -9,7 +9,9 @@ def test_a_users_file_reaches_the_table_and_mlflow_and_counts_by_its_content(pro
     project.snakemake()
     assert any(row.startswith("ours,clrcmd,spearman,") for row in project.read("reports/cpu/rcmd.csv").splitlines())
     client = MlflowClient(f"sqlite:///{project.folder}/mlflow/mlflow.db")
-    new, _ = client.search_runs([client.get_experiment_by_name("rcmd").experiment_id], "params.system = 'clrcmd'")
+    new, _ = client.search_runs(
+        [client.get_experiment_by_name("rcmd").experiment_id], "params.seeds = '13' and params.system = 'clrcmd'"
+    )
     assert "ours/spearman" in new.data.metrics
     assert new.data.params["rcmd.own_data.ours.path"] == "our pairs.csv"
 

@@ -1,9 +1,4 @@
-import json
 import re
-import shlex
-
-import pytest
-from ruamel.yaml import YAML
 
 from pellucid.pipeline.params import PRESETS
 
@@ -23,9 +18,15 @@ def test_every_preset_plans_the_same_rules(checkout):
     assert plans[0] == sample  # The sample downloads nothing
 
 
-@pytest.mark.parametrize("paper", ["selfexplain", "rcmd", "focus", "aoa"])
-def test_a_papers_dvc_stage_lists_every_param_that_its_rules_read(checkout, paper):
-    commands = checkout.run("snakemake", paper, "--cores", "8", "--dry-run", "--forceall", "--printshellcmds")
-    steps = [shlex.split(line)[0] for line in re.findall(r" -m pellucid.pipeline.job (.*)", commands)]
-    read = {key.partition(".")[0] for step in steps for key in json.loads(step)["settings"]}
-    assert read == set(YAML().load(checkout.read("dvc.yaml"))["stages"][paper]["do"]["params"])
+def test_each_rule_asks_for_what_its_kind_needs_unless_the_user_says(checkout):
+    command = ["snakemake", "rcmd", "--cores", "8", "--dry-run", "--forceall", "--config", "preset=paper"]
+    planned = checkout.run(*command, "--set-resources", "rcmd_train:runtime=7")
+    resources = dict(re.findall(r"^rule (\w+):$.*?resources: (.*?)$", planned, re.M | re.S))
+    assert {"gpu=1", "mem_mb=48000", "runtime=7"} <= set(resources["rcmd_train"].split(", "))
+    assert {"gpu=0", "runtime=240"} <= set(resources["rcmd_tables"].split(", "))
+
+
+def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):
+    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
+    written = set(re.findall(r"reports/cpu/([\w.]+)", planned))
+    assert written == set(re.findall(r"reports/\${item}/([\w.]+)", checkout.read("dvc.yaml")))

@@ -17,7 +17,7 @@ from pellucid.text.escaping import printable
 app = typer.Typer(**STYLE)
 for command in (verbs.parse, verbs.classify, verbs.compare, verbs.attribute, verbs.steer, verbs.answer):
     app.command()(command)
-for other in (project.init, project.ui, serve):
+for other in (project.init, project.ui, project.diff, serve):
     app.command()(other)
 app.add_typer(train.app, name="train")
 

@@ -26,6 +26,8 @@ NEXT_STEP = {
     "steer": '"A source with [[a highlight]]."',
     "answer": '--document "..." --query "A sentence with one XXXXX."',
 }
+MAIN_STAGE = {"classify": "classifier", "compare": "scorer", "steer": "vectors", "answer": "reader"}
+"""Whose curves are `train/loss` and `dev/...`, as in the pipeline's runs."""
 
 
 class TrainingRun:
@@ -88,7 +90,7 @@ class TrainingRun:
         from pellucid.pipeline.fingerprint import digest
         from pellucid.pipeline.nesting import flatten
         from pellucid.pipeline.records import Cost
-        from pellucid.pipeline.runs import Run
+        from pellucid.pipeline.runs import Run, curves_of
         from pellucid.pipeline.tracking import log_runs
 
         settings = flatten(to_jsonable_python(trained.settings)) | {"data": self.data, "out": self.out}
@@ -98,10 +100,7 @@ class TrainingRun:
         for score in trained.scores:
             label = "" if score.label is None else "/" + _as_key(score.label)
             metrics[f"dev/{score.system}/{score.metric}{label}"] = score.value
-        curves = defaultdict(list)
-        for stage, history in trained.histories.items():
-            for point in history.measurements:
-                curves[f"{stage}/{point.metric}"].append((point.step, point.value))
+        curves = curves_of(trained.histories, last_stage=MAIN_STAGE[self.verb])
         seconds, started = time.monotonic() - self.clock, self.started.isoformat()
         hardware = machine.describe_hardware()
         cost = Cost(started, seconds, machine.peak_memory_mb(), torch.get_num_threads(), hardware, None, False)
@@ -112,7 +111,7 @@ class TrainingRun:
 
 def _as_key(label: str) -> str:
     """MLflow takes few characters in a name. The others become their code points, so that labels stay apart."""
-    return "".join(own if own.isalnum() or own in " -" else f"_{ord(own):x}_" for own in label)[:200]
+    return "".join(char if char.isalnum() or char in " -" else f"_{ord(char):x}_" for char in label)[:200]
 
 
 def _print_scores(scores: Sequence["DevScore"]) -> None:

@@ -30,17 +30,6 @@ def overlap_scores(example: FocusExample, text: str) -> NDArray[np.float64]:
     )
 
 
-def model_free_scores(example: FocusExample) -> dict[str, NDArray[np.float64]]:
-    """Attributions that need no model. They see the whole source, however long."""
-    places = np.arange(len(example.sentences), dtype=np.float64)
-    return {
-        "random": 0 * places,  # Every sentence gets the same score
-        "first_sentence": -places,
-        "last_sentence": places,
-        "word_overlap": overlap_scores(example, example.target),
-    }
-
-
 class Keywords:
     """Keyword control: a highlight's rarest words are put before the source."""
 

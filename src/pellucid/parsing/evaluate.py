@@ -28,6 +28,11 @@ def bracket_f1(counts: NDArray[np.float64]) -> float:
     return float(200 * matched / max(predicted + gold, 1))
 
 
+def phrases_of(sentence: ParsedSentence) -> str:
+    """Those of several words, for a person to read."""
+    return " | ".join(" ".join(sentence.words[start:end]) for _, start, end in sentence.constituents if end > start + 1)
+
+
 def right_branching(words: list[str]) -> ParsedSentence:
     """Every suffix is a phrase, and every word a noun."""
     suffixes = [Constituent("X", start, len(words)) for start in range(len(words))]

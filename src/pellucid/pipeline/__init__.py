@@ -1,1 +1,1 @@
-"""What the Snakemake workflow calls: parameters, steps, result tables, the report and MLflow."""
+"""What every experiment shares, and that knows no paper: declarations, jobs, the scorer, tables and MLflow."""

@@ -1,49 +1,31 @@
-"""The data sets that params.yaml can name, and the files of each."""
+"""Where a data set comes from: Pellucid's own list, or a user's description in params.yaml."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Annotated
 
-ClassificationDataset = Literal["sample_reviews", "sst2", "sst2_glue", "sst5", "trec6", "trec50", "subj"]
-TripletDataset = Literal["sample_triplets", "nli"]
-SimilarityDataset = Literal["sample_similarity", "stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r"]
-AlignmentDataset = Literal["sample_alignments", "ists_images", "ists_headlines"]
-FocusDataset = Literal["sample_dialogues", "personachat", "cnn_dailymail"]
-ClozeDataset = Literal["sample_stories", "cbt_rebuilt", "cbt", "cnn"]
+from pydantic import Field
 
-NEWS = ("cnn_dailymail",)
-"""The focus sets that are summaries, and not dialogues."""
+from pellucid.training.settings import Settings
 
-OFFICIAL = ("cbt", "cnn")
-"""The cloze sets that come as questions. The others are books, from which questions are built."""
-ANONYMISED = ("cnn",)
-"""The cloze sets whose answers are numbered entities, which mean nothing to a pretrained model."""
+Location = Annotated[str, Field(min_length=1)]
 
-BUNDLED = {
-    "sample_reviews": "reviews",
-    "sample_triplets": "triplets",
-    "sample_similarity": "similarity",
-    "sample_alignments": "alignments",
-    "sample_dialogues": "dialogues",
-    "sample_stories": "stories",
-}
-"""Each one's folder in data/sample."""
 
-DOWNLOADED = {
-    "sst2": ["sst"],
-    "sst2_glue": ["sst2_glue", "sst"],
-    "sst5": ["sst"],
-    "trec6": ["trec"],
-    "trec50": ["trec"],
-    "subj": ["subj"],
-    "nli": ["snli", "cad_snli", "nli_wiki", "xnli"],
-    **{name: [name] for name in ("stsb", "sts12", "sts13", "sts14", "sts15", "sts16")},
-    "sick_r": ["sick"],
-    "ists_images": ["ists"],
-    "ists_headlines": ["ists"],
-    "personachat": ["personachat", "personachat_highlight"],
-    "cnn_dailymail": ["cnn_dailymail", "sourcesum"],
-    "cbt_rebuilt": ["gutenberg", "cbt"],
-    "cbt": ["cbt_official"],
-    "cnn": ["cnn_cloze"],
-    "treebanks": ["masc", "gum"],
-}
-"""Each one's corpora in the catalogue."""
+@dataclass(frozen=True)
+class DataSet:
+    step: str
+    """The step that reads it. Each format has its own, so that adding or mending one reruns no other."""
+    corpora: tuple[str, ...] = ()
+    """Those of the catalogue that it needs."""
+    bundled: str = ""
+    """Or its folder in data/sample."""
+
+
+class OwnData(Settings):
+    path: Location
+    """A table, or a folder of books."""
+    dev: Location | None = None
+    test: Location | None = None
+    """Each of these two that is not given is held out of `path`."""
+    columns: dict[str, str] = Field(default_factory=dict)
+    """The file's own name for a field, where it differs."""
+    sheet: str | None = None

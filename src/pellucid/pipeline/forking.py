@@ -87,8 +87,8 @@ def serve(descriptor: int, load: Callable[[list[str]], None], run: Callable[[lis
             _take_over(streams, environment, folder)
             _run_for(connection, run, arguments)
             return
-        for own in (connection.detach(), *streams):
-            os.close(own)
+        for inherited in (connection.detach(), *streams):
+            os.close(inherited)
         with suppress(ChildProcessError):
             while os.waitpid(-1, os.WNOHANG)[0]:  # Clear away the finished ones
                 pass

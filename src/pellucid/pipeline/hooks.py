@@ -1,116 +1,31 @@
-"""What the Snakefile does before and after its jobs."""
+"""The first thing that a Snakefile of the first release calls. It also imports `PAPERS` and `splits` from `plan`."""
 
-import fcntl
 import os
-import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from snakemake.logging import logger
-from snakemake.settings.enums import RerunTrigger
-
-from pellucid.errors import PellucidError, SetupError
-from pellucid.files import PARTIAL
-from pellucid.pipeline import forking, machine
-from pellucid.pipeline.params import load_params
-from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
-from pellucid.pipeline.provenance import keep_provenance_beside_results, require_provenance
-from pellucid.pipeline.versioning import commit_stages
-
-LOCK = Path(".snakemake/pellucid.lock")
-STAGES = {
-    "corpora": ["corpora"],
-    **{paper: ["corpora", paper] for paper in PAPERS},
-    "report": ["corpora", *PAPERS, "report"],
-}
-"""The stages of dvc.yaml that each of Snakemake's targets completes."""
-DURATIONS = {
-    "sample": "bundled data, 6 to 11 minutes on two cores",
-    "cpu": "the real benchmarks, an estimated five to ten hours on two cores",
-    "paper": "the papers' backbones and settings, which need a GPU and many hours",
-}
+import pellucid
+from pellucid.errors import SetupError
+from pellucid.pipeline.lifecycle import without_traceback
+from pellucid.pipeline.upgrade import BACKUP, RULES, edited, upgrade_project
 
 
-@contextmanager
-def _without_traceback() -> Iterator[None]:
-    try:
-        yield
-    except PellucidError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        raise SystemExit(2) from None
-
-
-def prepare(workflow: Any) -> Plan:
-    """Check the params and the existing results, before any job and in a dry run too."""
-    with _without_traceback():
-        plan = Plan(workflow.config, on_cluster=_on_cluster(workflow))
-        plan.files(*plan.datasets())
-        keep_provenance_beside_results()
-        if workflow.is_main_process:  # A node would find the records that it has yet to note
-            require_provenance(Path(plan.results))
-    if (cores := workflow.resource_settings.cores) and not _on_cluster(workflow):
-        workflow.register_resource("_cores", plan.usable_cores(cores))
-    return plan
-
-
-def _on_cluster(workflow: Any) -> bool:
-    """Whether this process submits jobs, or is one that was submitted."""
-    return workflow.resource_settings.nodes is not None or bool(workflow.remote_exec)
-
-
-def start(workflow: Any, plan: Plan) -> None:
-    with _without_traceback():
-        _lock()
-        if workflow.touch:
-            raise SetupError("--touch would record the old results under the present params. Run without it.")
-        if any(job.name == "aoa_language_models" for job in workflow.dag.needrun_jobs()):
-            from pellucid.aoa.ngrams.kenlm_models import check_order
-
-            check_order(plan.params.aoa.language_models.order)
-    for folder in (plan.results, plan.reports, plan.downloads):
-        for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
-            shutil.rmtree(leftover, ignore_errors=True)
-    logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
-    if _on_cluster(workflow):
-        return
-    if (cores := workflow.cores) < plan.threads:
-        logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
-    if not machine.has_gpu_driver():  # CUDA cannot be used after a fork, if an import has so much as asked for it
-        forking.start_servers([sys.executable, "-m", "pellucid.pipeline.job", "--serve"], {1, min(cores, plan.threads)})
-
-
-def finish(workflow: Any, plan: Plan) -> None:
-    """Record the finished stages in dvc.lock, if they are sure to be what params.yaml now describes."""
-    finished = {stage for job in workflow.dag.jobs for stage in STAGES.get(job.name, ())}
-    if "report" in finished:
-        logger.warning(f"The report is in {plan.reports}/index.html. `pellucid ui` compares the runs in MLflow.")
-    stages = [f"{stage}@{plan.preset}" for stage in STAGES["report"] if stage in finished]
-    if not stages or "DVC_STAGE" in os.environ or not Path(".dvc").is_dir():
-        return
-    try:
-        as_declared = load_params(PARAMS) == plan.params
-    except PellucidError:
-        as_declared = False
-    checked_everything = (
-        set(workflow.dag_settings.rerun_triggers) == set(RerunTrigger.all()) and not workflow.dag_settings.allowed_rules
-    )
-    if not as_declared:
-        logger.warning(
-            "dvc.lock is unchanged, because this run's settings are not those of params.yaml. To keep its results, "
-            "put them there and run `dvc repro`."
-        )
-    elif not checked_everything:
-        logger.warning("dvc.lock is unchanged, because this run's flags may have left old results in place.")
-    elif complaint := commit_stages(stages):
-        logger.warning(f"The results are complete, but DVC did not record them: {complaint}\nRun `dvc repro` to do so.")
-
-
-def _lock() -> None:
-    """Held until the process ends. The kernel releases it after a kill, which Snakemake's own lock is not."""
-    try:
-        fcntl.flock(os.open(LOCK, os.O_CREAT | os.O_RDWR, 0o666), fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        raise SetupError("Another run is working in this folder. Wait for it, or use a second checkout.") from None
+def prepare(workflow: Any) -> NoReturn:
+    """Upgrade the project if its rules are as they were released, and start the same command again."""
+    command = [sys.executable, *sys.orig_argv[1:]]
+    with without_traceback():
+        if changed := edited(Path(), RULES):
+            raise SetupError(
+                f"This project's rules are those of an earlier Pellucid, and you have edited {', '.join(changed)}, so "
+                "nothing was run or changed. Run `pellucid init --upgrade .` to take today's rules, which keeps your "
+                f"params, data and results, and saves your rules in {BACKUP}/. A method of your own can then come back "
+                "through `own_systems` in params.yaml, and a rule of your own at the end of the Snakefile."
+            )
+        if workflow.output_settings.dryrun:
+            print("This project will be upgraded when it next runs. Today's rules would do this:", file=sys.stderr)
+            command += ["--snakefile", pellucid.WORKFLOW]
+        else:
+            print(upgrade_project(Path()), file=sys.stderr)
+    sys.stderr.flush()
+    os.execv(sys.executable, command)

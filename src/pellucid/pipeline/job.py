@@ -31,6 +31,8 @@ Files = Mapping[str, str | list[str]]
 logger = logging.getLogger("pellucid")
 
 CHECKPOINTS = Path(".snakemake/checkpoints")
+UNSAID = ("pellucid", "pipeline", "experiments", "steps")
+"""The parts of a step's module that its messages leave out."""
 
 
 def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = True) -> None:
@@ -39,7 +41,7 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
     Of processes that train together, only the `first` keeps what it writes.
     """
     started, clock = datetime.now(UTC), time.monotonic()
-    commit, changed = machine.git_state()
+    origin = machine.git_state()
     outputs = dict(files["outputs"])
     record = outputs.pop("record", None)
     for path, expected in step["data"].items():
@@ -74,7 +76,7 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
     if record is not None and first:
         threads = int(os.environ.get("OMP_NUM_THREADS", machine.cores()))
         hardware, memory = machine.describe_hardware(), machine.peak_memory_mb()
-        cost = Cost(started.isoformat(timespec="seconds"), seconds, memory, threads, hardware, commit, changed)
+        cost = Cost(started.isoformat(timespec="seconds"), seconds, memory, threads, hardware, *origin)
         hashes = {path: sha256(Path(path)) for path in _paths(outputs)}
         inputs = _paths(files["inputs"])
         with atomic(Path(record)) as staged:
@@ -124,7 +126,9 @@ def _load(arguments: list[str]) -> None:
 
 def _run(arguments: list[str], first: bool = True) -> int:
     step, files = map(json.loads, arguments)
-    label = " ".join([step["module"].partition(".steps.")[2], *files["wildcards"].values()])
+    label = " ".join(
+        [".".join(name for name in step["module"].split(".") if name not in UNSAID), *files["wildcards"].values()]
+    )
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
     logger.addHandler(handler)

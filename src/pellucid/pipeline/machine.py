@@ -66,7 +66,7 @@ def describe_hardware() -> str:
 
 def git_state() -> tuple[str | None, bool]:
     """The commit, if there is one, and whether the code or the params differ from it."""
-    changes = _git("--no-optional-locks", "status", "--porcelain", "--", "src", "workflow", "Snakefile", "params.yaml")
+    changes = _git("--no-optional-locks", "status", "--porcelain", "--", "src", "*.py", "Snakefile", "params.yaml")
     return _git("rev-parse", "HEAD"), bool(changes)
 
 

@@ -18,23 +18,9 @@ class Splits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Score:
-    """One row of a result table. `low` and `high` bound a 95% bootstrap interval, where one makes sense."""
-
-    dataset: str
-    system: str
-    metric: str
-    value: float
-    low: float | None
-    high: float | None
-    n: int
-
-
-@dataclass(frozen=True)
 class Outcome:
     """What a step has to report, besides the files that it wrote."""
 
-    scores: list[Score] = field(default_factory=list)
     history: History | None = None
     models: dict[str, str] = field(default_factory=dict)
     """The pretrained models that it used, as `name@revision`, by role."""

@@ -2,20 +2,29 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
-from operator import getitem
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
 from pellucid.corpora.catalogue import CatalogueEntry, read_catalogue
 from pellucid.errors import InputError
 from pellucid.files import hash_folder, sha256
 from pellucid.pipeline import machine
-from pellucid.pipeline.datasets import BUNDLED, DOWNLOADED
+from pellucid.pipeline.datasets import DataSet, OwnData
+from pellucid.pipeline.declarations import Experiment
 from pellucid.pipeline.fingerprint import code_digest, digest
-from pellucid.pipeline.needs import CLUSTER_THREADS, Kind, needs
+from pellucid.pipeline.needs import CLUSTER_THREADS, Kind
 from pellucid.pipeline.nesting import flatten
+from pellucid.pipeline.own_data import own_files
+from pellucid.pipeline.own_systems import OwnSystem
 from pellucid.pipeline.params import load_params
+from pellucid.pipeline.schema import ProjectParams, declaring_module
+
+T = TypeVar("T")
+PerJob: TypeAlias = T | Callable[[Any], T]
+"""One value for all of a rule's jobs, or a function of a job's wildcards."""
 
 PAPERS = ("selfexplain", "rcmd", "focus", "aoa")
 PARAMS = Path("params.yaml")
@@ -25,12 +34,24 @@ SAMPLE = Path("data/sample")
 GB_PER_JOB = 3
 
 
+@dataclass(frozen=True)
+class Step:
+    """What a rule runs. `rules.py` turns it into the rule's params, log, record and resources."""
+
+    identity: Callable[[Any], str]
+    kind: Kind
+
+
 class Plan:
     """One run's view of the project in the current folder."""
 
-    def __init__(self, overrides: Mapping[str, Any], *, on_cluster: bool = False) -> None:
-        self.params = load_params(PARAMS, overrides)
+    def __init__(self, schema: type[ProjectParams], overrides: Mapping[str, Any], *, on_cluster: bool = False) -> None:
+        self.params = load_params(PARAMS, schema, overrides)
         self.preset = self.params.preset
+        self.setups = self.params.setups()
+        self.experiments: dict[str, Experiment] = {
+            paper: import_module(declaring_module(paper)).declare(setup) for paper, setup in self.setups.items()
+        }
         self.catalogue = read_catalogue(CATALOGUE)
         self.downloads = f"data/downloads/{self.preset}"
         self.results = f"results/{self.preset}"
@@ -39,25 +60,25 @@ class Plan:
         # A share of the machine and not of --cores, so that `dvc repro` and `snakemake` give the same results.
         usual = CLUSTER_THREADS if on_cluster else max(machine.cores() // len(PAPERS), 1)
         self.threads = self.params.threads or usual
-        self._own_data = self.params.own_data()
-        self._values = self.params.model_dump(mode="json")
+        self._datasets = self.params.all_datasets()
+        # A file that the user named and that is missing or broken stops the run here, before any job.
+        self.files(*self.datasets())
+        for setup in self.setups.values():
+            for system in getattr(setup.params, "own_systems", {}).values():
+                system.fingerprint()
 
     def usable_cores(self, requested: int) -> int:
         """Snakemake believes `--cores 8` on any machine."""
         jobs_in_memory = max(int(machine.memory_gb() // GB_PER_JOB), 1)
         return min(requested, machine.cores(), jobs_in_memory * self.threads)
 
-    def needs(self, kind: Kind) -> dict[str, int | Callable[..., int]]:
-        return needs(kind, self.preset, self.params.devices)
-
     def datasets(self) -> list[str]:
         """Those that the four papers read under this preset."""
-        p = self.params
-        rcmd = [p.rcmd.triplets, *p.rcmd.datasets, *p.rcmd.alignment_datasets]
-        return [*p.selfexplain.datasets, *rcmd, *p.focus.datasets, *p.aoa.datasets]
+        return [dataset for paper in PAPERS for dataset in self.setups[paper].params.used_datasets()]
 
     def corpora(self, datasets: Sequence[str]) -> dict[str, list[CatalogueEntry]]:
-        names = dict.fromkeys(corpus for dataset in datasets for corpus in DOWNLOADED.get(dataset, []))
+        built_in = [data for name in datasets if isinstance(data := self._datasets[name], DataSet)]
+        names = dict.fromkeys(corpus for data in built_in for corpus in data.corpora)
         corpora = {name: [entry for entry in self.catalogue if entry.corpus == name] for name in names}
         if missing := [name for name, entries in corpora.items() if not entries]:
             raise InputError(f"{CATALOGUE} lists no file of the corpus {missing[0]}.")
@@ -75,10 +96,12 @@ class Plan:
             for entries in self.corpora(datasets).values()
             for entry in entries
         }
-        for folder in (SAMPLE / BUNDLED[dataset] for dataset in datasets if dataset in BUNDLED):
-            hashes |= {f"{folder}/{name}": value for name, value in _hash_once(folder).items()}
-        for own in filter(None, map(self._own_data.get, datasets)):
-            hashes |= {str(path): _sha256_once(path) for path in own.files()}
+        for data in map(self._datasets.__getitem__, datasets):
+            if isinstance(data, OwnData):
+                hashes |= {str(path): _sha256_once(path) for path in own_files(data)}
+            elif data.bundled:
+                folder = SAMPLE / data.bundled
+                hashes |= {f"{folder}/{name}": value for name, value in _hash_once(folder).items()}
         return hashes
 
     def files(self, *datasets: str) -> list[str]:
@@ -86,46 +109,42 @@ class Plan:
 
     def step(
         self,
-        module: str,
-        *keys: str,
-        reads: Sequence[str] = (),
-        varied: Callable[[Any], Mapping[str, Any]] = lambda _: {},
-        **constants: object,
-    ) -> dict[str, Callable[..., str]]:
-        """A rule's `params`: run `pellucid.pipeline.steps.<module>` with these keys of params.yaml.
+        name: PerJob[str],
+        settings: PerJob[Mapping[str, Any]] | None = None,
+        *,
+        kind: Kind = "light",
+        reads: str = "",
+        imports: Sequence[str] = (),
+        **constants: PerJob[object],
+    ) -> Step:
+        """Call the `run` of a step's module, with the last part of each setting's key and each constant as arguments.
 
-        Snakemake reruns a job when its `step` changes. That is one sorted JSON string, because Snakemake misses
-        two swapped values and cannot compare objects. It holds the settings, a digest of the code, and the
-        hashes of the raw data sets that the step `reads` (a name there may hold wildcards). `varied` gives, from
-        a job's wildcards, the values that it has in place of some keys' own: an ablation's, or an extra seed.
-        A step that reads a user's own data set also gets its description, as `own_data`.
+        `rcmd.train` names `experiments/rcmd/steps/train.py`, and a name without a dot one of `pipeline/steps`.
+
+        Snakemake reruns a job when its identity changes. That is one sorted JSON string, because Snakemake misses two
+        swapped values and cannot compare objects. It holds the settings, a digest of the code, and the hashes of the
+        raw data set that the step `reads`, whose name may be a wildcard. If that set is the user's own, the step is
+        also given its description. `imports` names the modules that the step loads by name.
         """
-        settings = {key: reduce(getitem, key.split("."), self._values) for key in keys}
-        name = f"pellucid.pipeline.steps.{module}"
-        # A download is identified by its hash, so new download code must not rerun all that follows.
-        code = "" if module == "download" else code_digest(name, display=module == "report")
 
-        def step(wildcards: Any) -> str:
-            datasets = [dataset.format_map(dict(wildcards.items())) for dataset in reads]
-            changes = varied(wildcards)
-            own = {key: changes.get(key, value) for key, value in settings.items()}
-            for described in filter(None, map(self._own_data.get, datasets)):
-                own[f"{module.partition('.')[0]}.own_data"] = described.model_dump(mode="json")
-            folders = _local_models(own)
-            identity = {
-                "module": name,
-                "settings": own,
-                "constants": constants,
-                "code": digest([code, [_hash_once(folder) for folder in folders]]) if folders else code,
+        def identity(wildcards: Any) -> str:
+            def chosen(value: Any) -> Any:
+                return value(wildcards) if callable(value) else value
+
+            module, values = _step_module(chosen(name)), dict(chosen(settings) or {})
+            datasets = [reads.format_map(dict(wildcards.items()))] if reads else []
+            if datasets and isinstance(data := self._datasets[datasets[0]], OwnData):
+                values["own_data"] = data.model_dump(mode="json")
+            described = {
+                "module": module,
+                "settings": values,
+                "constants": {key: chosen(value) for key, value in constants.items()},
+                "code": _code(module, imports, values),
                 "data": self.hashes(*datasets),
             }
-            return json.dumps(identity, sort_keys=True)
+            return json.dumps(described, sort_keys=True)
 
-        def files(wildcards: Any, input: Any, output: Any) -> str:
-            named = {"wildcards": wildcards, "inputs": input, "outputs": output}
-            return json.dumps({kind: dict(values.items()) for kind, values in named.items()})
-
-        return {"step": step, "files": files}
+        return Step(identity, kind)
 
 
 def splits(folder: str, extension: str = "jsonl") -> list[str]:
@@ -133,12 +152,25 @@ def splits(folder: str, extension: str = "jsonl") -> list[str]:
     return [f"{folder}/{split}.{extension}" for split in ("train", "dev", "test")]
 
 
-def _local_models(settings: Mapping[str, Any]) -> list[Path]:
-    """Models that the settings name by folder, whose content can change under the same name."""
+def _step_module(name: str) -> str:
+    paper, _, step = name.partition(".")
+    if paper == "pellucid":
+        return name
+    return f"pellucid.experiments.{paper}.steps.{step}" if step else f"pellucid.pipeline.steps.{name}"
+
+
+def _code(module: str, imports: Sequence[str], settings: Mapping[str, Any]) -> str:
+    """A digest of the step's code, and of what its settings name that can change under the same name."""
+    if module == _step_module("download"):
+        return ""  # A download is identified by its hash, so new download code must not rerun all that follows
+    code = _code_once(module, *imports, display=module.startswith("pellucid.report"))
     named = [value for key, value in flatten(settings).items() if key.endswith((".backbone", ".folder"))]
-    return [Path(value) for value in named if value and Path(value).is_dir()]
+    folders = [_hash_once(Path(value)) for value in named if value and isinstance(value, str) and Path(value).is_dir()]
+    functions = [OwnSystem.of(value).fingerprint() for key, value in settings.items() if key.endswith(".own_system")]
+    return digest([code, folders, functions])
 
 
+_code_once = cache(code_digest)
 _sha256_once = cache(sha256)
 
 

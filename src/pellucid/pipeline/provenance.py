@@ -14,8 +14,8 @@ import snakemake.workflow
 from snakemake.persistence.file import FilePersistence
 
 from pellucid.errors import InputError
-from pellucid.files import read_json, sha256
-from pellucid.pipeline.records import JobRecord
+from pellucid.files import sha256
+from pellucid.pipeline.records import read_records
 
 INCOMPLETE = Path(".snakemake/incomplete")
 
@@ -66,5 +66,5 @@ def _is_altered_report(output: str) -> bool:
     note = provenance_path(output)
     if note is None or Path(output).parts[0] != "reports" or not Path(output).is_file():
         return False
-    records = (read_json(path, JobRecord) for path in note.parents[2].glob("jobs/*.json"))
-    return any(record.outputs[output] != sha256(Path(output)) for record in records if output in record.outputs)
+    record = read_records(note.parents[2].glob("jobs/*.json")).get(output)
+    return record is not None and record.outputs[output] != sha256(Path(output))

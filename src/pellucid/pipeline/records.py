@@ -1,11 +1,13 @@
 """The record that every job leaves: what went in, what came out, and what it cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
+from pellucid.files import read_json
 from pellucid.pipeline.outcome import Outcome
 
 FORMAT_VERSION = 1
@@ -48,14 +50,18 @@ class JobRecord:
     format_version: FormatVersion = FORMAT_VERSION
 
 
-def lineage(jobs: Sequence[JobRecord], everything: Sequence[JobRecord]) -> list[JobRecord]:
-    """`jobs` and all the jobs whose outputs they rest on, in the order of `everything`."""
-    makers = {path: job for job in everything for path in job.outputs}
-    names: set[str] = set()
-    pending = list(jobs)
+def read_records(paths: Iterable[Path]) -> dict[str, JobRecord]:
+    """Each output's record. If a rule was renamed, several list the same output, and the latest is its maker."""
+    records = sorted((read_json(path, JobRecord) for path in paths), key=lambda record: record.cost.started)
+    return {output: record for record in records for output in record.outputs}
+
+
+def lineage(files: Iterable[str], makers: Mapping[str, JobRecord]) -> list[JobRecord]:
+    """The jobs that made these files, and all the jobs whose outputs those rest on, by name."""
+    found: dict[str, JobRecord] = {}
+    pending = list(files)
     while pending:
-        job = pending.pop()
-        if job.name not in names:
-            names.add(job.name)
-            pending += [makers[path] for path in job.inputs if path in makers]
-    return [job for job in everything if job.name in names]
+        if (job := makers.get(pending.pop())) and job.name not in found:
+            found[job.name] = job
+            pending += job.inputs
+    return [found[name] for name in sorted(found)]

@@ -1,14 +1,13 @@
-"""One run for each system of a table: its metrics, and only the settings, data and models that led to them."""
+"""A run as MLflow will show it. Runs are kept as JSON beside the results, so that any store can be filled from them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from pellucid.pipeline.fingerprint import digest
-from pellucid.pipeline.nesting import flatten
-from pellucid.pipeline.outcome import Score
-from pellucid.pipeline.records import FORMAT_VERSION, Cost, FormatVersion, JobRecord, lineage
+from pellucid.pipeline.records import FORMAT_VERSION, Cost, FormatVersion
+from pellucid.training.history import History
+
+Curves = dict[str, list[tuple[int, float]]]
 
 
 @dataclass(frozen=True)
@@ -19,53 +18,28 @@ class Run:
     system: str
     params: dict[str, str]
     metrics: dict[str, float]
-    curves: dict[str, list[tuple[int, float]]]
+    curves: Curves
     seconds: float
-    """Of all the jobs that it rests on."""
     last_job: Cost
+    """When it ended, on which hardware, and at which commit."""
     format_version: FormatVersion = FORMAT_VERSION
+    name: str = ""
+    description: str = ""
+    """In Markdown."""
+    tags: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    """Small artifacts, by their paths."""
+    items: dict[str, list[str]] = field(default_factory=dict)
+    """Its columns in each items file, which become artifacts too."""
+    children: list["Run"] = field(default_factory=list)
+    """One for each seed."""
 
 
-def system_runs(paper: str, preset: str, scores: Sequence[Score], records: Sequence[JobRecord]) -> list[Run]:
-    runs = []
-    for system in dict.fromkeys(score.system for score in scores):
-        scorers = [job for job in records if any(score.system == system for score in job.outcome.scores)]
-        jobs = lineage(scorers, records)
-        params = {"preset": preset, "system": system}
-        curves = defaultdict(list)
-        for job in jobs:
-            settings = {  # Each own data set has the same key in the job that reads it
-                f"{key}.{job.name.partition('/')[0]}" if key.endswith(".own_data") else key: value
-                for key, value in job.settings.items()
-            }
-            params |= {key: str(value) for key, value in flatten(settings).items()}
-            params |= {f"revision.{role}": origin for role, origin in job.outcome.models.items()}
-            for point in job.outcome.history.measurements if job.outcome.history else []:
-                curves[f"{job.name}/{point.metric}"].append((point.step, point.value))
-        params |= {f"sha256.{corpus}": value for corpus, value in corpus_hashes(jobs).items()}
-        metrics = {
-            f"{score.dataset}/{score.metric}{suffix}": value
-            for score in scores
-            if score.system == system
-            for suffix, value in [("", score.value), ("_low", score.low), ("_high", score.high)]
-            if value is not None
-        }
-        key = digest([paper, params, metrics, [job.code for job in jobs]])
-        seconds = sum(job.cost.seconds for job in jobs)
-        runs.append(Run(key, paper, system, params, metrics, dict(curves), seconds, scorers[-1].cost))
-    return runs
-
-
-def corpus_hashes(jobs: Sequence[JobRecord]) -> dict[str, str]:
-    """One digest for each corpus that the jobs read, over its files' names and hashes."""
-    files: dict[str, dict[str, str]] = defaultdict(dict)
-    for job in jobs:
-        for path, value in job.data.items():
-            match Path(path).parts:
-                case ("data", "sample", folder, *name) if name:
-                    files[f"sample_{folder}"]["/".join(name)] = value
-                case ("data", "downloads", _, corpus, *name):
-                    files[corpus]["/".join(name)] = value
-                case _:
-                    files["own_data"][path] = value
-    return {corpus: digest(hashes) for corpus, hashes in sorted(files.items())}
+def curves_of(histories: Mapping[str, History], last_stage: str) -> Curves:
+    """The last stage's are `train/loss` and `dev/...` in every run, so that they overlay. Others begin with theirs."""
+    curves = defaultdict(list)
+    for stage, history in histories.items():
+        for point in history.measurements:
+            name = "train/loss" if point.metric == "loss" else point.metric.replace("dev_", "dev/", 1)
+            curves[name if stage == last_stage else f"{stage}/{name}"].append((point.step, point.value))
+    return dict(curves)

@@ -1,11 +1,13 @@
-"""MLflow: an experiment for each paper, and a run for each system.
+"""MLflow: an experiment for each paper, a run for each system, and a child run for each seed.
 
 Jobs write JSON, and only this module writes to the store, under a lock: a new SQLite store fails under parallel
-writers. No artifacts are logged, as their paths are absolute and would break when the checkout moves.
+writers.
 """
 
 import os
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,12 +15,15 @@ from typing import Any
 from filelock import FileLock
 
 from pellucid.errors import SetupError
+from pellucid.pipeline.items import excerpt
 from pellucid.pipeline.runs import Run
 
 # A queued experiment runs in a copy that DVC then deletes. DVC_ROOT is the project itself.
 STORE = Path(os.environ.get("DVC_ROOT", "."), "mlflow/mlflow.db")
+ARTIFACTS = STORE.with_name("artifacts")
 KEY = "pellucid.key"
-_KIND = {"mlflow.experimentKind": "custom_model_development"}  # Opens on the runs, and not on LLM traces
+HAS_ARTIFACTS = "pellucid.artifacts"
+_KIND = {"mlflow.experimentKind": "custom_model_development"}  # And not LLM traces
 _DEFAULTS = {
     "MLFLOW_DISABLE_TELEMETRY": "true",
     "MLFLOW_LOGGING_LEVEL": "WARNING",
@@ -40,7 +45,9 @@ def log_runs(runs: Sequence[Run]) -> int:
     try:
         with FileLock(STORE.with_suffix(".lock")):
             client = MlflowClient(tracking_uri())
-            return sum(_log_run(client, run) for run in runs)
+            added = sum(_log_run(client, run) for run in runs)
+            _point_at_artifacts()
+            return added
     except MlflowException as error:
         raise SetupError(
             f"MLflow did not take the runs: {error}\nThe results are safe. Check MLFLOW_TRACKING_URI, or unset it "
@@ -49,7 +56,7 @@ def log_runs(runs: Sequence[Run]) -> int:
 
 
 def _log_run(client: Any, run: Run) -> bool:
-    from mlflow.entities import Metric, Param, ViewType
+    from mlflow.entities import ViewType
 
     experiment = client.get_experiment_by_name(run.paper)
     experiment_id = experiment.experiment_id if experiment else client.create_experiment(run.paper, tags=_KIND)
@@ -64,18 +71,49 @@ def _log_run(client: Any, run: Run) -> bool:
             for earlier in restored:
                 client.delete_run(earlier.info.run_id)
     for cut_short in same:
-        if cut_short.info.lifecycle_stage == "active":
-            client.delete_run(cut_short.info.run_id)
+        children = client.search_runs([experiment_id], f"tags.`mlflow.parentRunId` = '{cut_short.info.run_id}'")
+        for part in [*children, cut_short]:
+            if part.info.lifecycle_stage == "active":
+                client.delete_run(part.info.run_id)
+    _create_run(client, experiment_id, run, {})
+    return True
+
+
+def _create_run(client: Any, experiment_id: str, run: Run, parent: dict[str, str]) -> None:
+    """A run is marked as finished last of all, so that one that was cut short is logged again."""
+    from mlflow.entities import Metric, Param
 
     job = run.last_job
     ended = int(1000 * (datetime.fromisoformat(job.started).timestamp() + job.seconds))
     tags = {KEY: run.key, "hardware": job.hardware, "uncommitted_changes": str(job.uncommitted_changes)}
-    if job.commit:
-        tags["mlflow.source.git.commit"] = job.commit
-    name = f"{run.system} ({run.params['preset']})" if "preset" in run.params else run.system
+    # MLflow shows a commit only beside the name and type of a source.
+    tags |= {"mlflow.source.name": run.paper, "mlflow.source.type": "LOCAL", **run.tags, **parent}
+    tags |= {"mlflow.source.git.commit": job.commit} if job.commit else {}
+    tags |= {"mlflow.note.content": run.description, HAS_ARTIFACTS: "True"} if run.description else {}
+    name = run.name or (f"{run.system} ({run.params['preset']})" if "preset" in run.params else run.system)
     run_id = client.create_run(experiment_id, ended - int(1000 * run.seconds), tags, name).info.run_id
     metrics = [Metric(metric, value, ended, 0) for metric, value in run.metrics.items()]
     metrics += [Metric(curve, value, ended, step) for curve, points in run.curves.items() for step, value in points]
     client.log_batch(run_id, metrics, [Param(key, value) for key, value in run.params.items()])
+
+    items = {f"items/{Path(path).name}": excerpt(Path(path), headers) for path, headers in run.items.items()}
+    for path, text in (run.texts | items).items():
+        if os.environ.get("MLFLOW_TRACKING_URI"):
+            client.log_text(run_id, text, path)
+        else:
+            (file := ARTIFACTS / run_id / path).parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, encoding="utf-8")
+    for child in run.children:
+        _create_run(client, experiment_id, child, {"mlflow.parentRunId": run_id})
     client.set_terminated(run_id, end_time=ended)
-    return True
+
+
+def _point_at_artifacts() -> None:
+    """MLflow keeps an absolute path for each run's artifacts, and has no call to change it when the project moves."""
+    if not os.environ.get("MLFLOW_TRACKING_URI") and STORE.exists():
+        with closing(sqlite3.connect(STORE, timeout=60)) as store, store:
+            store.execute(
+                "UPDATE runs SET artifact_uri = ? || run_uuid "
+                "WHERE run_uuid IN (SELECT run_uuid FROM tags WHERE key = ?)",
+                (f"{ARTIFACTS.resolve().as_uri()}/", HAS_ARTIFACTS),
+            )

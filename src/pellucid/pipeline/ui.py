@@ -13,12 +13,14 @@ def open_ui(port: int) -> None:
     # A clone that has only run `dvc pull` has results and no store.
     runs = [run for path in sorted(Path().glob("results/*/*/runs.jsonl")) for run in read_jsonl(path, Run)]
     added = log_runs(runs)
-    print(f"The results on disk hold {len(runs)} runs, {added} of them new to MLflow.", flush=True)
+    print(f"The results in {Path.cwd()} hold {len(runs)} runs, {added} of them new to MLflow.", flush=True)
     uri = tracking_uri()
     if uri.startswith(("http:", "https:", "databricks")):
         print("Open the server that MLFLOW_TRACKING_URI names.")
         return
+    print(f"Open http://127.0.0.1:{port}. Ctrl-C stops it.", flush=True)
     # One worker and no job runners: MLflow's defaults start a dozen processes for a single reader.
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", "--port", str(port)]
-    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "ui", *options])
+    options += ["--app-name", "pellucid"]
+    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "server", *options])

@@ -28,5 +28,5 @@ def hold_results() -> None:
             os.utime(note)
 
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # The dvc.yaml of a project from the first release runs this module
     hold_results()

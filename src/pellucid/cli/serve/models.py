@@ -1,6 +1,7 @@
 """The models that the page offers. It can ask for no others."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -48,7 +49,7 @@ class Models:
         """Each of `named` is VERB=NAME."""
         if missing := [folder for folder in folders if not folder.is_dir()]:
             raise InputError(f"There is no folder {missing[0]} to look for models in.")
-        self._folders, self._named = folders, [own.partition("=")[::2] for own in named]
+        self._folders, self._named = folders, [given.partition("=")[::2] for given in named]
         for verb, name in self._named:
             if verb not in KINDS or verb == "parse" or not name:
                 raise InputError("--model takes a verb and a name, such as attribute=facebook/bart-large-cnn.")
@@ -57,10 +58,10 @@ class Models:
 
     def find(self) -> dict[str, list[str]]:
         """By verb. Looks again, so that a model that has just been trained is there after a reload."""
-        found = [own for folder in self._folders for own in _saved_under(folder)]
+        found = [saved for folder in self._folders for saved in _saved_under(folder)]
         found = [*((KINDS[verb], name) for verb, name in self._named), *found]
         self._offered = {
-            verb: list(dict.fromkeys([*(name for own, name in found if own == kind), *PRETRAINED[kind]]))
+            verb: list(dict.fromkeys([*(name for its_kind, name in found if its_kind == kind), *PRETRAINED[kind]]))
             for verb, kind in KINDS.items()
         }
         return self._offered
@@ -78,4 +79,6 @@ def _saved_under(top: Path) -> Iterator[tuple[str, str]]:
             with suppress(InputError):
                 yield saved_kind(folder), str(folder)
         searched = not is_saved(folder) and len(folder.relative_to(top).parts) < MAX_DEPTH
-        inner[:] = sorted(own for own in inner if searched and own[0] != "." and own not in NOT_SEARCHED)
+        if "model" in inner:  # The pipeline's model is its first seed's, and the seeds' own folders lie beside it
+            inner[:] = [name for name in inner if not re.fullmatch(r"seed_\d+", name)]
+        inner[:] = sorted(name for name in inner if searched and name[0] != "." and name not in NOT_SEARCHED)

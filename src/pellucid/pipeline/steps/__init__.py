@@ -1,1 +1,1 @@
-"""One module for each rule. Its `run` takes the settings, inputs and outputs that the rule names."""
+"""The steps that every paper uses."""

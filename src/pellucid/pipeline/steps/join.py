@@ -10,6 +10,6 @@ def run(*, parts: list[Path], whole: Splits) -> None:
     """A shard's file has its split's name."""
     for destination in whole:
         with destination.open("wb") as joined:
-            for part in (own for own in parts if own.name == destination.name):
+            for part in (path for path in parts if path.name == destination.name):
                 with part.open("rb") as file:
                     shutil.copyfileobj(file, joined)

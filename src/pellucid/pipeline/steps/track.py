@@ -10,4 +10,4 @@ from pellucid.pipeline.tracking import log_runs
 def run(*, runs: Path, tracked: Path) -> None:
     systems = read_jsonl(runs, Run)
     log_runs(systems)
-    write_json(tracked, {system.system: system.key for system in systems})
+    write_json(tracked, {system.name: system.key for system in systems})

@@ -56,11 +56,12 @@ def rank_every_way(
         "verified_deletion": lambda: read("predicted_deletion", settings.verify),
         "exhaustive_deletion": delete_each,
     }
-    read("lil")  # Warm up, so that the first method's time does not include torch allocating memory
-    return {name: _costed(method, classifier.backbone.model, len(texts)) for name, method in methods.items()}
+    read("lil")  # Or the first method would pay for the memory that torch sets aside
+    return {name: costed(method, classifier.backbone.model, len(texts)) for name, method in methods.items()}
 
 
-def _costed(method: Callable[[], Scores], encoder: Any, texts: int) -> Ranked:
+def costed(method: Callable[[], Scores], encoder: Any, texts: int) -> Ranked:
+    """Run a method on that many texts, timing it and counting the rows that go through the encoder."""
     rows: list[int] = []
     with encoder.register_forward_hook(lambda _, __, output: rows.append(len(output.last_hidden_state))):
         started = time.perf_counter()

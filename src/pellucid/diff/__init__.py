@@ -1,0 +1,1 @@
+"""`pellucid diff`: what changed between commits, DVC experiments and the workspace."""

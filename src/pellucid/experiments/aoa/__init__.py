@@ -1,0 +1,1 @@
+"""The experiment on the Attention-over-Attention reader (Cui et al. 2017)."""

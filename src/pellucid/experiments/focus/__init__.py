@@ -1,0 +1,1 @@
+"""The experiment on focus vectors (Ji et al. 2022)."""

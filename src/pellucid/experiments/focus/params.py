@@ -1,0 +1,61 @@
+"""The `focus` group of params.yaml."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from pellucid.experiments.focus.datasets import DATASETS, NEWS
+from pellucid.experiments.focus.settings import BERTScoreSettings, DialSettings, OwnPairs
+from pellucid.focus.settings import FocusSettings, HighlightSettings
+from pellucid.pipeline.fields import Choices, ModelName, Named, fill_in, one_of, validated
+from pellucid.pipeline.own_systems import OwnSystem
+from pellucid.pipeline.schema import ExperimentParams
+from pellucid.training.settings import Count, Positive, Settings, TrainingSettings
+
+
+class Variant(Settings):
+    """What news can have differently from dialogue."""
+
+    train_size: Count | None
+    highlight_size: Count | None
+    dev_contexts: Count | None
+    test_contexts: Count | None
+    attribution_contexts: Count | None
+    generation_contexts: Count | None
+    backbone: ModelName
+    model: FocusSettings
+    fine_tuning: TrainingSettings
+    highlights: HighlightSettings
+    training: TrainingSettings
+    keyword_training: TrainingSettings
+
+
+class FocusParams(Variant, ExperimentParams):
+    DATASETS = DATASETS
+
+    own_data: Named[OwnPairs]
+    datasets: Choices[Annotated[str, one_of(DATASETS)]]
+    split: Literal["dev", "test"]
+    utterances: Count
+    article_words: Count
+    highlight_mixed_precision: bool
+    news: Variant
+    keywords: Count
+    attention_offsets: Choices[Positive]
+    bertscore: BERTScoreSettings
+    dial: DialSettings
+    memory_mb: Positive
+    own_systems: Named[OwnSystem] = Field(default_factory=dict)
+
+    @field_validator("news", mode="before")
+    @classmethod
+    def _fill_in_news(cls, news: Any, info: ValidationInfo) -> Any:
+        if (base := validated(info.data, Variant.model_fields)) is None:
+            return Variant.model_construct()  # That mistake is reported once
+        return fill_in({"news": news}, base)["news"]
+
+    def is_news(self, dataset: str) -> bool:
+        return self.own_data[dataset].like == "news" if dataset in self.own_data else dataset in NEWS
+
+    def used_datasets(self) -> list[str]:
+        return self.datasets

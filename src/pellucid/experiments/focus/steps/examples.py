@@ -1,0 +1,35 @@
+"""For the report, attribute a target and steer its source to each sentence in turn. No corpus is quoted."""
+
+from pathlib import Path
+
+from pellucid.corpora.examples import seeded_subset
+from pellucid.corpora.personachat import Turn
+from pellucid.files import read_jsonl, write_jsonl
+from pellucid.focus.api import FocusGenerator
+from pellucid.focus.examples import FocusExample, dialogue_example
+from pellucid.focus.results import Attribution, Steering
+from pellucid.pipeline.outcome import only
+from pellucid.text.sentences import split_sentences
+
+ARTICLE = (
+    "A storm closed the island's harbour on Friday and left 300 passengers on the mainland. "
+    "The ferry company said that it would add two sailings on Sunday to bring them home. "
+    "Winds of 80 miles an hour also tore part of the roof from the primary school. "
+    "Its pupils will be taught in the village hall until the end of the month. "
+    "The council expects the repairs to cost about 200,000 pounds."
+)
+SUMMARY = "A storm stranded 300 ferry passengers. Pupils will move to the village hall."
+"""Both are made up, and model-written."""
+
+
+def run(
+    *, generators: list[Path], news: list[bool], files: list[Path], utterances: int, data_seed: int, examples: Path
+) -> None:
+    (turn,) = seeded_subset(read_jsonl(only(files, "test.jsonl"), Turn)[::2], 1, data_seed)
+    dialogue, article = dialogue_example(turn, utterances), FocusExample(ARTICLE, SUMMARY, split_sentences(ARTICLE))
+    shown: list[Attribution | Steering] = []
+    for is_news, folder in zip(news, generators, strict=True):
+        model, row = FocusGenerator.load(folder), article if is_news else dialogue
+        shown.append(model.attribute(row.source, row.target, row.sentences))
+        shown += [model.steer(row.source, spans) for spans in [[], *([sentence] for sentence in row.sentences)]]
+    write_jsonl(examples, shown)

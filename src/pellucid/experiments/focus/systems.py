@@ -1,0 +1,165 @@
+"""The rows of the focus table. Each data set has its own, since each has its own generator and settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pellucid.experiments.focus import metrics
+from pellucid.experiments.focus.params import FocusParams
+from pellucid.pipeline.declarations import Entry, Parts, Rival, Role, System, minus, per_seed, split_name
+from pellucid.pipeline.schema import Setup
+from pellucid.pipeline.statistics import PERCENT_CHANGE, PERCENT_LOWER
+
+FocusSetup = Setup[FocusParams]
+
+MODEL_FREE = {
+    "random": ("Random", "Any sentence."),
+    "first_sentence": ("First sentence", "Always the source's first sentence."),
+    "last_sentence": ("Last sentence", "Always the source's last sentence."),
+    "word_overlap": ("Word overlap", "The sentence that shares most words with the target."),
+}
+ATTRIBUTIONS: dict[str, tuple[Role, str, str]] = {
+    "loo": ("paper", "Leave-one-out", "The fall in the target's log probability without the sentence."),
+    "attention": ("baseline", "Attention", "The cross-attention on the sentence, over all heads and layers."),
+    "gradient_norm": ("baseline", "Gradient norm", "The norms of the gradient at the sentence's embeddings."),
+    "gradient_x_input": ("baseline", "Gradient × input", "The products of that gradient with the embeddings."),
+}
+"""Each is a method of `focus/attribution.py`."""
+
+VECTORS, NO_HIGHLIGHT, SIBLING = "focus_vectors", "vectors_without_highlights", "focus_vectors_sibling_highlight"
+STEERED: dict[str, tuple[Role, str, str]] = {
+    "unsteered": ("baseline", "Unsteered", "The fine-tuned generator, which is shown no highlight."),
+    "padding": ("baseline", "Padding", "All but the highlights is replaced by padding."),
+    "keywords": ("baseline", "Keywords", "A copy that is fine-tuned further gets the highlights' rarest words first."),
+    "attention_offset": ("baseline", "Attention offset", "A constant is added to the highlights' attention logits."),
+    NO_HIGHLIGHT: ("control", "Vectors without highlights", "The same vectors, trained with nothing highlighted."),
+    SIBLING: ("control", "Vectors on the sibling's highlight", "The highlight is that of the source's other target."),
+    VECTORS: ("paper", "Focus vectors", "Trained vectors scale and shift the highlights' states in a frozen model."),
+}
+
+
+@dataclass(frozen=True)
+class Systems:
+    setup: FocusSetup
+    dataset: str
+
+    @property
+    def folder(self) -> str:
+        return f"{self.setup.folder}/{self.dataset}"
+
+    @property
+    def repeat(self) -> str:
+        """The folder of all that is trained under one `seed`."""
+        return f"{self.folder}/seed_{{seed}}"
+
+    @property
+    def label(self) -> str:
+        """The table's name for the data."""
+        return split_name(self.dataset, self.setup.params.split)
+
+    def settings(self, *keys: str) -> dict[str, Any]:
+        """A news set has its own values, under the same keys."""
+        params = self.setup.params
+        return self.setup.settings(*keys, variant=params.news if params.is_news(self.dataset) else None)
+
+    def data_keys(self) -> list[str]:
+        """Those that the data set's reader takes. A user's own texts are never cut."""
+        params, sizes = self.setup.params, ["train_size", "dev_contexts", "test_contexts", "data_seed"]
+        if self.dataset in params.own_data:
+            return sizes
+        return [*sizes, "article_words" if params.is_news(self.dataset) else "utterances"]
+
+    def attributions(self) -> list[Entry]:
+        def against(*names: str) -> list[Rival]:
+            return minus(metrics.PRECISION, *names) + minus(metrics.PERSONA_PRECISION, *names)
+
+        settings, parts = self._built("unsteered")
+        entries = [
+            Entry(
+                self._system(name, "baseline", title, about, rivals=against("loo")), f"{self.folder}/model_free.jsonl"
+            )
+            for name, (title, about) in MODEL_FREE.items()
+        ]
+        for name, described in ATTRIBUTIONS.items():
+            rivals = [] if name == "loo" else against("loo")
+            system = self._system(name, *described, settings=settings | {"method": name}, parts=parts, rivals=rivals)
+            entries.append(Entry(system, f"{self.repeat}/attribution.jsonl"))
+        for name, function in self.setup.params.own_systems.items():
+            model = (settings, parts) if function.with_model else None
+            system = function.declare(name, self.setup.paper, against("word_overlap", "loo"), model, self.dataset)
+            folder = function.folder(self.folder, name)
+            entries.append(Entry(system, f"{folder}/attribution.jsonl"))
+        return entries
+
+    def cut_off(self) -> Entry:
+        about = "The highlights that no method can find, since they lie past the generator's window."
+        settings = self.settings("backbone", "model.max_source_tokens", "model.prompt")
+        system = self._system("cut_off", "control", "Cut off", about, settings=settings)
+        return Entry(system, f"{self.repeat}/attribution.jsonl".format(seed=self.setup.shared.seed))
+
+    def steered(self) -> list[Entry]:
+        about, settings = "Token counts of the training targets.", self.settings("backbone", "model.max_target_tokens")
+        unigram = self._system("unigram", "baseline", "Unigram", about, settings=settings)
+        entries = [Entry(unigram, f"{self.folder}/unigram.jsonl")]
+        for name, described in STEERED.items():
+            settings, parts = self._built(name)
+            others = [other for other in STEERED if other != name] if name == VECTORS else []
+            rivals = [rival for other in others for rival in _against(other)]
+            system = self._system(name, *described, settings=settings, parts=parts, rivals=rivals)
+            entries.append(Entry(system, f"{self.repeat}/predictions/{name}.jsonl"))
+        return entries
+
+    def dial(self) -> dict[str, dict[float, Entry]]:
+        """Two methods at each strength. No claim rests on the dial, so it has the first seed alone."""
+        curves: dict[str, dict[float, Entry]] = {}
+        for method in (VECTORS, "attention_offset"):
+            (role, title, about), (settings, parts), seed = STEERED[method], self._built(method), self.setup.shared.seed
+            for strength in self.setup.params.dial.strengths:
+                name, defined = f"{method}_at_{strength:g}", settings | {"strength": strength}
+                system = self._system(
+                    name, role, f"{title} at {strength:g}", about, settings=defined, parts={seed: parts[seed]}
+                )
+                curves.setdefault(method, {})[strength] = Entry(system, f"{self.folder}/dial.jsonl")
+        return curves
+
+    def targets(self) -> Entry:
+        system = self._system("targets", "control", "The data's own targets", "What people wrote, judged as an output.")
+        return Entry(system, f"{self.folder}/dial.jsonl")
+
+    def _built(self, name: str) -> tuple[dict[str, Any], Parts]:
+        """The settings and parts of a steered system."""
+        keys = ["backbone", "model", "fine_tuning", "devices", "memory_mb"]
+        generator = f"{self.repeat}/fine_tuned/pellucid.json"
+        highlight_keys = ["highlight_size", "highlight_mixed_precision", "highlights"]
+        shards = {f"highlights_{n}": f"{self.repeat}/attributions/{n}.jsonl" for n in range(self.setup.shared.shards)}
+        if name in ("unsteered", "padding"):
+            files = {"model": generator}
+        elif name == "attention_offset":
+            keys += ["attention_offsets"]
+            files = {"model": generator, "offset": f"{self.repeat}/attention_offset.json"}
+        elif name == "keywords":
+            keys += [*highlight_keys, "keywords", "keyword_training"]
+            files = {"fine_tuning": generator, **shards, "model": f"{self.repeat}/keyword_model/pellucid.json"}
+        else:
+            keys += [*highlight_keys, "training"]
+            vectors = f"{self.repeat}/{NO_HIGHLIGHT if name == NO_HIGHLIGHT else VECTORS}.safetensors"
+            files = {"fine_tuning": generator, **shards, "model": vectors}
+        seeds = self.setup.seeds[:1] if name in (NO_HIGHLIGHT, SIBLING) else self.setup.seeds  # No claim rests on these
+        return self.settings(*keys), per_seed(seeds, **files)
+
+    def _system(self, name: str, role: Role, title: str, about: str, **rest: Any) -> System:
+        return System(name, title, about, role, dataset=self.dataset, **rest)
+
+
+def row_against(rival: str) -> str:
+    """The table has a row for the focus vectors' lead over each rival."""
+    return f"{VECTORS}_against_{rival}"
+
+
+def _against(rival: str) -> list[Rival]:
+    row, subset = row_against(rival), metrics.SIBLING_DIFFERS if rival == SIBLING else ""
+    return [
+        Rival(rival, metrics.PERPLEXITY, "perplexity_minus_rival_in_percent", PERCENT_CHANGE, row, subset),
+        Rival(rival, metrics.PERPLEXITY, "percent_of_rows_won", PERCENT_LOWER, row, subset),
+        Rival(rival, metrics.ROUGE_1, "rouge1_minus_rival", row=row, subset=subset),
+        Rival(rival, metrics.BERTSCORE, "bertscore_minus_rival", row=row, subset=subset),
+    ]

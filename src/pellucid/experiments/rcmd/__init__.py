@@ -1,0 +1,1 @@
+"""The experiment on RCMD and CLRCMD (Lee et al. 2022)."""

@@ -1,0 +1,90 @@
+"""RCMD's tasks and claims."""
+
+from collections.abc import Iterator
+
+from pellucid.experiments.rcmd import metrics
+from pellucid.experiments.rcmd.systems import BATCH_FORMS, WORD_OVERLAP, Encoder, RCMDSetup, encoders, own_system
+from pellucid.pipeline.claims import Claim
+from pellucid.pipeline.declarations import Entry, Experiment, Task, split_name
+
+
+def declare(setup: RCMDSetup) -> Experiment:
+    params = setup.params
+    similarity = [_similarity(setup, dataset, "test") for dataset in params.datasets]
+    if len(similarity) > 1:
+        entries = [Entry(entry.system) for entry in similarity[-1].entries]
+        similarity.append(Task("similarity", "Similarity", "mean", [metrics.SPEARMAN], entries, mean_of=[*similarity]))
+    tasks = [
+        *similarity,
+        *(_alignment(setup, dataset, "test") for dataset in params.alignment_datasets),
+        _similarity(setup, params.datasets[0], "dev"),
+        *(_alignment(setup, dataset, "dev") for dataset in params.alignment_datasets),
+        Task(
+            "memory",
+            "Memory of a batch's similarities",
+            "batch_similarity",
+            [metrics.megabytes(size) for size in sorted(set(params.costs.batch_sizes))],
+            [Entry(form, f"{setup.folder}/costs.jsonl") for form in BATCH_FORMS],
+            settings=setup.settings("costs.tokens", "costs.hidden_size"),
+        ),
+    ]
+
+    trained = [encoder.name for encoder in encoders(setup) if encoder.trained_under]
+    models = [f"{setup.folder}/{name}/model/pellucid.json" for name in trained]
+    return Experiment(setup.paper, tasks, list(_claims(setup, overall=similarity[-1].dataset)), models)
+
+
+def _claims(setup: RCMDSetup, overall: str) -> Iterator[Claim]:
+    """Each is judged apart for every backbone. `overall` is the mean, or the only similarity set."""
+    backbones = [encoder for encoder in encoders(setup) if encoder.trained_under == "rcmd"]
+    aligned, published = setup.params.alignment_datasets, {"mean": "+0.54 (82.11 against 81.57)"}
+    for clrcmd in backbones:
+        text = "CLRCMD scores similarity better than SimCSE"
+        yield Claim(text, [clrcmd.name], "spearman_minus_simcse_avg", [overall], published=published)
+    for clrcmd in backbones:
+        yield Claim("CLRCMD aligns chunks better than SimCSE", [clrcmd.name], "alignment_f1_minus_simcse_avg", aligned)
+    for clrcmd in backbones:
+        text = "Untrained, RCMD aligns better than pooling"
+        yield Claim(text, [clrcmd.row("mean_pooling")], "alignment_f1_minus_rcmd", aligned, sign=-1)
+
+
+def _similarity(setup: RCMDSetup, dataset: str, split: str) -> Task:
+    entries = []
+    if split == "test":
+        entries.append(Entry(WORD_OVERLAP, f"{setup.folder}/word_overlap/similarities.jsonl", dataset))
+    for encoder in _scored(setup, split):
+        file = f"{encoder.folder}/similarities.{split}.jsonl"
+        plans = encoder.plans(every_plan=dataset == setup.params.datasets[0])
+        entries += [Entry(encoder.under(plan), file, f"{dataset}/{plan}") for plan in plans]
+    entries += _own_entries(setup, "scorer", dataset, split)
+    label, source = split_name(dataset, split), f"{setup.folder}/pairs/{dataset}/{split}.jsonl"
+    settings = setup.description(dataset)
+    return Task("similarity", "Similarity", label, [metrics.SPEARMAN], entries, source, metrics.read_pairs, settings)
+
+
+def _alignment(setup: RCMDSetup, dataset: str, split: str) -> Task:
+    entries, measured = [], [metrics.ALIGNMENT_F1]
+    if split == "test":
+        entries.append(Entry(WORD_OVERLAP, f"{setup.folder}/word_overlap/links.jsonl", dataset))
+        measured.append(metrics.FILTERED_F1)
+    for encoder in _scored(setup, split):
+        file = f"{encoder.folder}/links.{split}.jsonl"
+        entries += [Entry(encoder.under(plan), file, f"{dataset}/{plan}") for plan in encoder.plans(every_plan=True)]
+        entries.append(Entry(encoder.aligner(), file, f"{dataset}/aligner"))
+        trials = setup.params.alignment_trials if split == "dev" else {}
+        entries += [Entry(encoder.trial(name), file, f"{dataset}/aligner_{name}") for name in trials]
+    entries += _own_entries(setup, "aligner", dataset, split)
+    label, source = split_name(dataset, split), f"{setup.folder}/chunks/{dataset}/{split}.jsonl"
+    return Task("alignment", "Alignment of chunks", label, measured, entries, source, metrics.read_chunks)
+
+
+def _scored(setup: RCMDSetup, split: str) -> list[Encoder]:
+    """Dev data is for choosing the plan and the aligner's settings, for which two encoders are enough."""
+    return [encoder for encoder in encoders(setup) if split == "test" or encoder.name in ("pretrained", "clrcmd")]
+
+
+def _own_entries(setup: RCMDSetup, kind: str, dataset: str, split: str) -> Iterator[Entry]:
+    for name, described in setup.params.own_systems.items():
+        if described.kind == kind:
+            file = f"{described.folder(setup.folder, name)}/predictions.{split}.jsonl"
+            yield Entry(own_system(setup, name), file, dataset)

@@ -1,0 +1,1 @@
+"""The steps that read the triplets and the benchmarks."""

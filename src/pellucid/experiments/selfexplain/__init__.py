@@ -1,0 +1,1 @@
+"""The experiment on SelfExplain (Rajagopal et al. 2021)."""

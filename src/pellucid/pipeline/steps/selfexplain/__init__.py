@@ -1,1 +1,0 @@
-"""The steps of workflow/rules/selfexplain.smk."""
