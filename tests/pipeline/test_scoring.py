@@ -63,10 +63,10 @@ def test_an_interval_over_two_seeds_stays_within_what_the_metric_can_be():
     assert estimate(*far_apart, rival=np.full(20, 0.5)).interval() == pytest.approx((5, -100, 100))
 
 
-@pytest.mark.parametrize("luck", [0, 0.1, 0.3])
-def test_with_three_seeds_the_interval_covers_the_truth_about_95_times_in_100(luck):
-    found = coverage(seeds=3, luck=luck, trials=300, resamples=200)
-    assert 92 <= found["pellucid"] <= 99
+@pytest.mark.parametrize(("seeds", "luck"), [(2, 0.3), (3, 0), (3, 0.1), (3, 0.3)])
+def test_over_several_seeds_the_interval_covers_the_truth_about_95_times_in_100(seeds, luck):
+    found = coverage(seeds, luck, trials=300, resamples=200)
+    assert 92 <= found["pellucid"] < 100
     assert (found["resampling_items"] < 90) == (luck > 0)
 
 

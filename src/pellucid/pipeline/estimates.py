@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from pellucid.pipeline.statistics import UNLIMITED, Limits
 from pellucid.pipeline.tables import Score
@@ -40,16 +40,17 @@ class Estimate:
     def seed_margin(self) -> float:
         """What the luck of training adds to the interval, on each side.
 
-        Seeds differ partly by erring on different items, which resampling the items already covers. Only the rest of
-        their variance is added. It is known from a few seeds, so it takes Student's t: resampling three seeds would
-        give an interval that misses up to one time in four.
+        The spread between seeds is known from only a few, so it takes Student's t: resampling three seeds would give an
+        interval that misses up to one time in four. Seeds differ partly by erring on different items. Resampling the
+        items has counted that part already, at the normal distribution's width, so that much is taken off.
         """
         count = len(self.figures)
         if count < 2 or self.figures.shape[1] < 2:
             return 0
         from_items = np.nanvar(self.figures[:, 1:] - self.figures[:, 1:].mean(0), axis=1).sum() / (count - 1)
-        rest = max(self.figures[:, 0].var(ddof=1) - from_items, 0)
-        return float(stdtrit(count - 1, 0.975) * math.sqrt(rest / count))
+        between_seeds = self.figures[:, 0].var(ddof=1)
+        rest = stdtrit(count - 1, 0.975) ** 2 * between_seeds - ndtri(0.975) ** 2 * from_items
+        return math.sqrt(max(rest, 0) / count)
 
     def score(self, key: tuple[str, str, str]) -> Score:
         spread = float(self.figures[:, 0].std(ddof=1)) if len(self.seeds) > 1 else None
@@ -67,8 +68,9 @@ def paired_difference(new: Estimate, old: Estimate) -> Interval:
     width = min(new.figures.shape[1], old.figures.shape[1])  # Fewer resamples are the first of more
     ours, theirs = new.figures[:, :width], old.figures[:, :width]
     if sorted(new.seeds) == sorted(old.seeds):
-        same_seeds = theirs[[old.seeds.index(seed) for seed in new.seeds] or [0]]
-        return replace(new, figures=ours - same_seeds, limits=UNLIMITED).interval()
+        if new.seeds:
+            theirs = theirs[[old.seeds.index(seed) for seed in new.seeds]]  # In the same order as ours
+        return replace(new, figures=ours - theirs, limits=UNLIMITED).interval()
     return _interval(ours.mean(0) - theirs.mean(0), math.hypot(new.seed_margin(), old.seed_margin()))
 
 
