@@ -40,5 +40,9 @@ def test_the_first_releases_table_is_compared_unpaired(project, release):
     project.commit()
     output = project.pellucid("diff", "HEAD", "HEAD~1")
     assert re.search(r"^rcmd.backbone +encoder +/", output, re.M)
-    assert "extra_seeds  " not in output
+    assert "(none)  []" not in output
     assert "]†" in rows(output)["clrcmd", "spearman"]
+    assert "same resamples" not in output
+
+    project.set("rcmd.temperature", 0.5)  # That release's table does not say which params made it
+    assert "may be from before that edit" in project.pellucid("diff")

@@ -14,7 +14,7 @@ from pellucid.pipeline.plan import PAPERS
 from pellucid.pipeline.tables import Score
 
 ABSENT = "(none)"
-NO_RESULTS = Results({}, {}, {}, {})
+NO_RESULTS = Results({}, {}, False, {}, {}, {})
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,8 @@ class PaperDiff:
     """Each changed key's value in each revision."""
     rows: list[Row]
     unchanged: int
+    maybe_stale: bool
+    """The params differ, and two tables that cannot vouch for theirs do not."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,9 @@ class Diff:
     def notes(self) -> list[str]:
         rows = [row for paper in self.papers for row in paper.rows]
         changes = [change for row in rows for change in row.changes if change and change.interval.low is not None]
-        notes = [f"A change is from {self.revisions[0]}, with its 95% interval. Both are scored on the same resamples."]
+        notes = [f"A change is from {self.revisions[0]}, with its 95% interval."]
+        if any(change.paired for change in changes):
+            notes[0] += " Both runs are scored on the same resamples of the items, except where a † says otherwise."
         if not all(change.paired for change in changes):
             notes.append(
                 "† Unpaired, and so wider: the items differ, or a revision's estimates are not at hand. The first "
@@ -97,7 +101,11 @@ def compare(
     ]:
         if unknown := [name for name in asked if name not in known]:
             raise InputError(f"No table has the {kind} {unknown[0]!r}. Choose from: {', '.join(sorted(known))}.")
-    chosen = {key for key in keys if key[1] in (systems or key) and key[2] in (metrics or key)}
+    chosen = {
+        (dataset, system, metric)
+        for dataset, system, metric in keys
+        if (not systems or system in systems) and (not metrics or metric in metrics)
+    }
     papers = [_paper_diff(paper, found, chosen) for paper, found in results.items()]
     return Diff(
         preset, [revision.name for revision in revisions], [paper for paper in papers if paper.params or paper.rows]
@@ -114,9 +122,14 @@ def _paper_diff(paper: str, found: Sequence[Results | None], chosen: set[Key]) -
     ]
     ran, params = [results for results in found if results], {}
     for key in dict.fromkeys(key for results in ran for key in results.params) if keys else []:
-        if any(results.params.get(key, ABSENT) != ran[0].params.get(key, ABSENT) for results in ran):
-            params[key] = [_shown(results.params.get(key, ABSENT)) for results in everyone]
-    return PaperDiff(paper, params, rows, len(keys) - len(rows))
+        if any(_value(key, results) != _value(key, ran[0]) for results in ran):
+            params[key] = [_shown(_value(key, results)) for results in everyone]
+    maybe_stale = bool(params) and any(not other.recorded and other.scores == first.scores for other in others)
+    return PaperDiff(paper, params, rows, len(keys) - len(rows), maybe_stale)
+
+
+def _value(key: str, results: Results) -> object:
+    return results.params.get(key, results.defaults.get(key, ABSENT))
 
 
 def _differs(key: Key, new: Results, old: Results) -> bool:

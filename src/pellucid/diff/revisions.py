@@ -27,6 +27,10 @@ Key = tuple[str, str, str]
 class Results:
     params: Mapping[str, Any]
     """Those that the table was made with, by dotted key."""
+    defaults: Mapping[str, Any]
+    """The values of the keys that its params.yaml leaves out."""
+    recorded: bool
+    """Whether the table came with its params. The first release's did not, so they are taken from params.yaml."""
     scores: Mapping[Key, Score]
     estimates: Estimates
     """Empty for a table of the first release, and where DVC does not have them."""
@@ -48,17 +52,17 @@ class Revision:
         scores = {score.key: score for score in parse_scores(table, f"{path} of {self.name}")}
         stored = self._bytes(f"results/{preset}/{paper}/{estimate_files.NAME}")
         estimates, directions = estimate_files.parse_estimates(stored, table) if stored else ({}, {})
-        return Results(self._params(preset, paper), scores, estimates, directions)
+        made_with = flatten(json.loads(self._text(f"reports/{preset}/{paper}.run.json") or "{}").get("params", {}))
+        return Results(*self._params(preset, paper, made_with), bool(made_with), scores, estimates, directions)
 
-    def _params(self, preset: str, paper: str) -> dict[str, Any]:
-        """As params.yaml has them, except where the table was made with other values."""
+    def _params(self, preset: str, paper: str, made_with: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """As params.yaml has them, except where the table was made with other values. Also returns the defaults."""
         setup = check_params(self.written | {"preset": preset}, Params, f"params.yaml of {self.name}").setups()[paper]
         shared = setup.shared.model_dump(mode="json")
         complete = flatten(shared | {paper: setup.params.model_dump(mode="json")})
         # An ablation repeats every value that it does not change. As it is written, it has only its changes.
         params = flatten(shared | {paper: choose_preset(self.written, preset)[0][paper]})
-        made_with = flatten(json.loads(self._text(f"reports/{preset}/{paper}.run.json") or "{}").get("params", {}))
-        differing = [key for key in made_with | complete if made_with and made_with.get(key) != complete.get(key)]
+        differing = [key for key in {**made_with, **complete} if made_with and made_with.get(key) != complete.get(key)]
         if differing:
             logger.warning(
                 "In %s, the %s table was not made with params.yaml's %s. The table's own values are shown.%s",
@@ -68,7 +72,7 @@ class Revision:
                 " Run `dvc repro` to bring it up to date." if self.name == WORKSPACE else "",
             )
         kept = {key: value for key, value in params.items() if key not in differing}
-        return kept | {key: made_with[key] for key in differing if key in made_with}
+        return kept | {key: made_with[key] for key in differing if key in made_with}, dict(made_with or complete)
 
     def _text(self, path: str) -> str | None:
         return None if (content := self._bytes(path)) is None else content.decode("utf-8-sig").replace("\r\n", "\n")

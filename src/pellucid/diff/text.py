@@ -24,6 +24,8 @@ def lines(diff: Diff) -> Iterator[str]:
 
 
 def summary(paper: PaperDiff) -> str:
+    if paper.maybe_stale:
+        return "The params differ, but the table is the same and may be from before that edit. Run `dvc repro`."
     cause = "" if paper.params else " No param differs, so the code, the data or the machine does."
     return f"{len(paper.rows)} of {len(paper.rows) + paper.unchanged} figures differ.{cause}"
 
