@@ -29,7 +29,10 @@ class PredictionFiles:
         self.read = cache(_read_predictions)
 
     def of(self, entry: Entry, seed: int | None) -> Predictions:
-        return self.read(entry.file.format(seed=seed))[entry.key or entry.system.name]
+        path, key = entry.file.format(seed=seed), entry.key or entry.system.name
+        if key not in (found := self.read(path)):
+            raise InputError(f"{entry.system.name} is declared as {key!r} in {path}, which has: {', '.join(found)}.")
+        return found[key]
 
 
 class Scorer:
@@ -43,7 +46,7 @@ class Scorer:
         seeds: Sequence[int | None] = cell.seeds or [None]
         tasks = cell.task.mean_of or [cell.task]
         terms = [[self._paired_terms(cell, task, seed) for task in tasks] for seed in seeds]  # [seed][task]
-        if not all(map(all, terms)):
+        if any(not by_item for by_task in terms for by_item in by_task):
             return None if cell.rival or cell.task.mean_of else self._total(cell, seeds)
 
         groups: dict[Hashable, int] = {}

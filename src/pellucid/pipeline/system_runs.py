@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pellucid.errors import InputError
-from pellucid.files import MANIFEST, read_text
+from pellucid.files import MANIFEST, read_text, sha256
 from pellucid.pipeline import machine
 from pellucid.pipeline.declarations import Cell, Entry, System, Task
 from pellucid.pipeline.estimates import Estimate
@@ -129,12 +129,14 @@ class RunBuilder:
         lines = [f"**{system.title}.** {system.about}", ""]
         lines += [f"Under Artifacts, `table.csv` has its {len(scores)} rows of `{table}`, and `items` its predictions."]
         parts = [(name, Path(path)) for seed in seeds for name, path in system.parts[seed].items()]
-        saved = [(name, path) for name, path in parts if path.name == MANIFEST or path.suffix == ".safetensors"]
+        saved = []
+        for name, path in dict.fromkeys(parts):
+            if path.name == MANIFEST:
+                saved.append(f"- {name}: `{path.parent}`")
+            elif path.suffix in (".safetensors", ".json"):  # It has no manifest to be known by
+                saved.append(f"- {name}: `{path}`, whose SHA-256 begins {sha256(path)[:12]}")
         if saved:
-            lines += ["", "It is saved in the project, until a later run replaces it:", ""]
-            lines += [
-                f"- {name}: `{path.parent if path.name == MANIFEST else path}`" for name, path in dict.fromkeys(saved)
-            ]
+            lines += ["", "It is saved in the project, until a later run replaces it:", "", *saved]
         return "\n".join(lines)
 
 

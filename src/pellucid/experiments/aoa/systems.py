@@ -167,6 +167,8 @@ class Systems:
         self, name: str, role: Role, title: str, about: str, reader: str, ensemble: bool = False
     ) -> System:
         settings = reader_settings(self.setup, reader) | self.setup.settings("joint_training")
+        if self.setup.params.joint_training:  # It learns from the questions of them all
+            settings |= self.setup.settings("word_types")
         settings |= self.setup.settings("extra_seeds") if ensemble else {}
         parts: dict[int | None, dict[str, str]] = {}
         for seed in self.setup.seeds:

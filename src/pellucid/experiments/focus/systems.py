@@ -47,7 +47,7 @@ class Systems:
         return f"{self.setup.folder}/{self.dataset}"
 
     @property
-    def repeat(self) -> str:
+    def seed_folder(self) -> str:
         """The folder of all that is trained under one `seed`."""
         return f"{self.folder}/seed_{{seed}}"
 
@@ -82,7 +82,7 @@ class Systems:
         for name, described in ATTRIBUTIONS.items():
             rivals = [] if name == "loo" else against("loo")
             system = self._system(name, *described, settings=settings | {"method": name}, parts=parts, rivals=rivals)
-            entries.append(Entry(system, f"{self.repeat}/attribution.jsonl"))
+            entries.append(Entry(system, f"{self.seed_folder}/attribution.jsonl"))
         for name, function in self.setup.params.own_systems.items():
             model = (settings, parts) if function.with_model else None
             system = function.declare(name, self.setup.paper, against("word_overlap", "loo"), model, self.dataset)
@@ -94,7 +94,7 @@ class Systems:
         about = "The highlights that no method can find, since they lie past the generator's window."
         settings = self.settings("backbone", "model.max_source_tokens", "model.prompt")
         system = self._system("cut_off", "control", "Cut off", about, settings=settings)
-        return Entry(system, f"{self.repeat}/attribution.jsonl".format(seed=self.setup.shared.seed))
+        return Entry(system, f"{self.seed_folder}/attribution.jsonl".format(seed=self.setup.shared.seed))
 
     def steered(self) -> list[Entry]:
         about, settings = "Token counts of the training targets.", self.settings("backbone", "model.max_target_tokens")
@@ -105,7 +105,7 @@ class Systems:
             others = [other for other in STEERED if other != name] if name == VECTORS else []
             rivals = [rival for other in others for rival in _against(other)]
             system = self._system(name, *described, settings=settings, parts=parts, rivals=rivals)
-            entries.append(Entry(system, f"{self.repeat}/predictions/{name}.jsonl"))
+            entries.append(Entry(system, f"{self.seed_folder}/predictions/{name}.jsonl"))
         return entries
 
     def dial(self) -> dict[str, dict[float, Entry]]:
@@ -128,20 +128,22 @@ class Systems:
     def _built(self, name: str) -> tuple[dict[str, Any], Parts]:
         """The settings and parts of a steered system."""
         keys = ["backbone", "model", "fine_tuning", "devices", "memory_mb"]
-        generator = f"{self.repeat}/fine_tuned/pellucid.json"
+        generator = f"{self.seed_folder}/fine_tuned/pellucid.json"
         highlight_keys = ["highlight_size", "highlight_mixed_precision", "highlights"]
-        shards = {f"highlights_{n}": f"{self.repeat}/attributions/{n}.jsonl" for n in range(self.setup.shared.shards)}
+        shards = {
+            f"highlights_{n}": f"{self.seed_folder}/attributions/{n}.jsonl" for n in range(self.setup.shared.shards)
+        }
         if name in ("unsteered", "padding"):
             files = {"model": generator}
         elif name == "attention_offset":
             keys += ["attention_offsets"]
-            files = {"model": generator, "offset": f"{self.repeat}/attention_offset.json"}
+            files = {"model": generator, "offset": f"{self.seed_folder}/attention_offset.json"}
         elif name == "keywords":
             keys += [*highlight_keys, "keywords", "keyword_training"]
-            files = {"fine_tuning": generator, **shards, "model": f"{self.repeat}/keyword_model/pellucid.json"}
+            files = {"fine_tuning": generator, **shards, "model": f"{self.seed_folder}/keyword_model/pellucid.json"}
         else:
             keys += [*highlight_keys, "training"]
-            vectors = f"{self.repeat}/{NO_HIGHLIGHT if name == NO_HIGHLIGHT else VECTORS}.safetensors"
+            vectors = f"{self.seed_folder}/{NO_HIGHLIGHT if name == NO_HIGHLIGHT else VECTORS}.safetensors"
             files = {"fine_tuning": generator, **shards, "model": vectors}
         seeds = self.setup.seeds[:1] if name in (NO_HIGHLIGHT, SIBLING) else self.setup.seeds  # No claim rests on these
         return self.settings(*keys), per_seed(seeds, **files)

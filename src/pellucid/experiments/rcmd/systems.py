@@ -107,7 +107,9 @@ class Encoder:
     def defining_settings(self) -> dict[str, Any]:
         if not self.trained_under:
             return self.settings("backbone", "model.max_tokens")
-        return self.training_settings() | self.settings("triplets") | self.setup.description(self.setup.params.triplets)
+        params = self.setup.params
+        data = self.settings("triplets") | self.setup.description(params.triplets) | {"dev_set": params.datasets[0]}
+        return self.training_settings() | data
 
     @property
     def _title(self) -> str:

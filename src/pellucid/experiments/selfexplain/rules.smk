@@ -6,7 +6,7 @@ from pellucid.experiments.selfexplain.systems import head_settings, plain_settin
 
 SE = plan.setups["selfexplain"]
 CLASSIFIED = f"{SE.folder}/{{dataset}}"
-REPEAT = f"{CLASSIFIED}/systems/{{system}}/seed_{{seed}}"
+TRAINED = f"{CLASSIFIED}/systems/{{system}}/seed_{{seed}}"
 EXPLAINER = f"{CLASSIFIED}/seed_{{seed}}"
 FIRST_SET = SE.params.datasets[0]
 WITH_LAYERS = "|".join(["selfexplain", *SE.params.ablations])
@@ -99,7 +99,7 @@ rule selfexplain_train:
         dev=f"{CLASSIFIED}/parsed/dev.jsonl",
         store=lambda w: f"{SE.folder}/{w.dataset}/systems/{SE.params.store_owner(w.system)}/concepts/pellucid.json",
     output:
-        classifier=f"{REPEAT}/model/pellucid.json",
+        classifier=f"{TRAINED}/model/pellucid.json",
     params:
         step=plan.step(
             "selfexplain.train", lambda w: training_settings(SE, w.system), kind="training"
@@ -115,7 +115,7 @@ rule selfexplain_evaluate:
         classifier=rules.selfexplain_train.output.classifier,
         test=f"{CLASSIFIED}/parsed/test.jsonl",
     output:
-        predictions=f"{REPEAT}/predictions.jsonl",
+        predictions=f"{TRAINED}/predictions.jsonl",
     wildcard_constraints:
         system=WITH_LAYERS,
     params:

@@ -73,10 +73,12 @@ class Systems:
 
     def classifiers(self) -> list[Entry]:
         baselines, plain = f"{self.folder}/baselines.jsonl", self._predictions("plain")
-        majority = self._system("majority_label", "Majority label", "Always the commonest label.", "baseline")
-        words = self._system("bag_of_words", "Bag of words", "Logistic regression on TF-IDF.", "baseline")
+        majority = self._system("majority_label", "baseline", "Majority label", "Always the commonest label.")
+        words = self._system("bag_of_words", "baseline", "Bag of words", "Logistic regression on TF-IDF.")
         about, parts = "The same encoder, without the explaining layers.", per_seed(self._seeds("plain"), model=plain)
-        encoder = self._system("plain", "Plain encoder", about, "baseline", plain_settings(self.setup), parts)
+        encoder = self._system(
+            "plain", "baseline", "Plain encoder", about, settings=plain_settings(self.setup), parts=parts
+        )
         return [
             Entry(majority, baselines),
             Entry(words, baselines),
@@ -91,11 +93,11 @@ class Systems:
             for retrieval, (role, query) in RETRIEVALS.items():
                 system = self._system(
                     f"{classifier.name}_by_{retrieval}",
+                    role,
                     f"{classifier.title}: concepts by {query}",
                     f"The training phrases that are nearest to {query}.",
-                    role,
-                    {**classifier.settings, "retrieval": retrieval},
-                    explaining,
+                    settings={**classifier.settings, "retrieval": retrieval},
+                    parts=explaining,
                 )
                 entries.append(Entry(system, self._predictions(classifier.name), retrieval))
         return entries
@@ -113,7 +115,9 @@ class Systems:
             with_head = name in ("predicted_deletion", "verified_deletion")
             settings, parts = self._explained(with_head)
             settings |= self.setup.settings(*extra_keys.get(name, []))
-            system = self._system(name, title, about, role, settings, parts, rivals if with_head else [])
+            system = self._system(
+                name, role, title, about, settings=settings, parts=parts, rivals=rivals if with_head else []
+            )
             entries.append(Entry(system, f"{self.folder}/seed_{{seed}}/audit.jsonl"))
         rivals = [*minus(COMPREHENSIVENESS, "random", "predicted_deletion"), *rivals]
         for name, described in self.setup.params.own_systems.items():
@@ -139,7 +143,9 @@ class Systems:
                 Rival(f"fresh_{control}", ACCURACY_ON_EVIDENCE, "accuracy_on_evidence_minus_random", called="random")
             ]
             about = f"A new plain encoder that sees only {seen}."
-            system = self._system(name, f"From {seen}", about, role, settings, parts, rivals if control else [])
+            system = self._system(
+                name, role, f"From {seen}", about, settings=settings, parts=parts, rivals=rivals if control else []
+            )
             entries.append(Entry(system, file, "label"))
         return entries
 
@@ -158,7 +164,9 @@ class Systems:
             model=f"{self.folder}/systems/{name}/seed_{{seed}}/model/pellucid.json",
         )
         about = "An encoder that is trained with the local and global layers."
-        system = self._system(name, "SelfExplain", about, "paper", settings, parts, minus(ACCURACY, "plain"))
+        system = self._system(
+            name, "paper", "SelfExplain", about, settings=settings, parts=parts, rivals=minus(ACCURACY, "plain")
+        )
         if name == "selfexplain":
             return system
         about = f"SelfExplain with the changes of selfexplain.ablations.{name}."
@@ -168,9 +176,11 @@ class Systems:
         """The settings and parts of the classifier whose evidence is tested."""
         classifier = self._with_layers("selfexplain")
         parts: dict[int | None, dict[str, str]] = {seed: dict(classifier.parts[seed]) for seed in self.setup.seeds}
-        for seed, named in parts.items() if with_head else []:
+        if not with_head:
+            return dict(classifier.settings), parts
+        for seed, named in parts.items():
             named |= {"classifier": named["model"], "model": f"{self.folder}/seed_{seed}/model/pellucid.json"}
-        return {**classifier.settings, **(head_settings(self.setup) if with_head else {})}, parts
+        return {**classifier.settings, **head_settings(self.setup)}, parts
 
     def _seeds(self, name: str) -> list[int]:
         """No claim rests on an ablation, so the top-level `extra_seeds` do not repeat it."""
@@ -180,5 +190,5 @@ class Systems:
     def _predictions(self, name: str) -> str:
         return f"{self.folder}/systems/{name}/seed_{{seed}}/predictions.jsonl"
 
-    def _system(self, name: str, title: str, about: str, role: Role, *rest: Any) -> System:
-        return replace(System(name, title, about, role, *rest), dataset=self.dataset)
+    def _system(self, name: str, role: Role, title: str, about: str, **rest: Any) -> System:
+        return System(name, title, about, role, dataset=self.dataset, **rest)
