@@ -4,7 +4,7 @@ PORT ?= 5000
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 
-.PHONY: run reproduce test test-paper lint bench slurm ui pictures parser setup lock
+.PHONY: run reproduce test test-paper lint bench slurm ui results pictures parser setup lock
 
 run: setup  ## The whole pipeline on the bundled sample
 	$(BIN)/snakemake --cores 8 --config preset=sample
@@ -33,6 +33,9 @@ slurm: setup  ## The sample through a Slurm of one node, which is started and st
 
 ui: setup  ## Compare runs in MLflow
 	$(BIN)/pellucid ui --port $(PORT)
+
+results: setup  ## Redraw reports/cpu/index.html from its tables, and fill those of the README and the manual
+	$(BIN)/python scripts/write_results.py
 
 pictures: setup  ## Redraw those in the README and the manual
 	bash scripts/draw_pictures.sh

@@ -45,6 +45,8 @@ selfexplain:
   extra_seeds: {sample: [], cpu: [], paper: [14, 15]}
   # A seeded subset of the training texts, to save time. null is all, here and in every other size.
   train_size: null
+  # The layers "cost no accuracy" if they are sure to be less than this many points behind. Choose it before a run.
+  accuracy_margin: 0.5
   # A Hugging Face name, name@revision, or a folder; the same goes for every backbone.
   backbone:
     sample: sentence-transformers/all-MiniLM-L6-v2

@@ -150,12 +150,3 @@ def test_the_best_n_gram_model_is_chosen_on_dev(scored, tmp_path):
 def test_no_two_seeds_ensembles_share_a_reader(declared):
     setup = declared("aoa", {"extra_seeds": [101, 102, 13]}, extra_seeds=[14]).setup
     assert [ensemble_seeds(setup, seed) for seed in setup.seeds] == [[13, 101, 102], [14, 14101, 14102]]
-
-
-def test_a_published_figure_stands_only_beside_its_own_benchmark(declared):
-    claim = declared("aoa", preset="paper").experiment.claims[2]
-    assert {dataset: claim.published.get(dataset) for dataset in claim.datasets} == {
-        "cbt/common_nouns": "+3.7 (73.1 against 69.4)",
-        "cbt/named_entities": "+2.0 (74.0 against 72.0)",
-        "cnn/named_entities": None,
-    }

@@ -6,7 +6,7 @@ import pytest
 
 from pellucid.experiments.focus.steps import highlights, model_free, precision
 from pellucid.experiments.focus.steps.data import news
-from pellucid.experiments.focus.systems import ATTRIBUTIONS, MODEL_FREE, SIBLING, VECTORS, row_against
+from pellucid.experiments.focus.systems import ATTRIBUTIONS, MODEL_FREE, SIBLING, VECTORS
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.focus.examples import FocusExample, HeldOutExample
 from pellucid.pipeline.outcome import Splits
@@ -106,9 +106,12 @@ def test_the_sibling_is_compared_only_where_its_highlight_differs(declared):
     study.write(task := study.task("steering", "personachat"), rows, **systems)
     table = {key: (round(score.value), score.n) for key, score in study.table(task, *systems).items()}
     assert (table[VECTORS, "perplexity"], table[VECTORS, "rouge1"]) == ((4, 3), (50, 1))
-    assert [table[row_against(name), "percent_of_rows_won"] for name in (SIBLING, "unsteered")] == [(100, 1), (83, 3)]
-    assert table[row_against("unsteered"), "perplexity_minus_rival_in_percent"] == (-50, 3)
-    assert table[row_against("unsteered"), "rouge1_minus_rival"] == (10, 1)
+    assert [table[f"{VECTORS}_against_{name}", "percent_of_rows_won"] for name in (SIBLING, "unsteered")] == [
+        (100, 1),
+        (83, 3),
+    ]
+    assert table[f"{VECTORS}_against_unsteered", "perplexity_minus_rival_in_percent"] == (-50, 3)
+    assert table[f"{VECTORS}_against_unsteered", "rouge1_minus_rival"] == (10, 1)
 
 
 @pytest.mark.parametrize(("shared", "n"), [([True, False, False], 2), ([False] * 3, None), ([True] * 3, None)])

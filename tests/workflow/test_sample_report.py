@@ -26,18 +26,22 @@ def test_the_report_stands_alone_and_shows_every_figure(reports, page):
     page.goto((reports / "index.html").as_uri())
     assert requests == [page.url]
     assert "proves nothing" in page.locator(".warning").inner_text()
-    assert page.locator(".claims th[scope=row]").count() == 15
-    assert "over 2 seeds" in page.locator(".claims tr", has_text="The second attention").inner_text()
+    assert "no test scores" not in page.locator("header").inner_text()
+    assert "2 (13, 14) for Attention-over-Attention reader" in page.locator(".run").inner_text()
+    page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
     for paper in PAPERS:
         section = page.locator(f"#{paper}")
-        rows = section.locator(".scores tbody tr").all_inner_texts()
-        for score in read_scores(reports / f"{paper}.csv"):
-            assert any(score.system in row.split() and f"{score.value:.2f}" in row for row in rows)
+        cells = dict(
+            section.locator("td[title]").evaluate_all("cells => cells.map(cell => [cell.title, cell.innerText])")
+        )
+        shown = {key: float(text.split()[0].replace("−", "-")) for key, text in cells.items()}
+        assert shown == {",".join(score.key): score.value for score in read_scores(reports / f"{paper}.csv")}
         assert section.locator(".pellucid:has(mark)").count() >= 2
+        assert section.locator(".truth").count() >= 1
     drawn = page.locator("img").evaluate_all("figures => figures.map(figure => figure.naturalWidth > 0)")
     assert drawn == [True] * len(list(reports.glob("*.svg"))) != []
-    page.set_viewport_size({"width": 400, "height": 800})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    page.set_viewport_size({"width": 390, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
 @pytest.mark.parametrize(

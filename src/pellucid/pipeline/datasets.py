@@ -18,6 +18,8 @@ class DataSet:
     """Those of the catalogue that it needs."""
     bundled: str = ""
     """Or its folder in data/sample."""
+    title: str = ""
+    about: str = ""
 
 
 class OwnData(Settings):

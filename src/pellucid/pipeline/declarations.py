@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pellucid.errors import InputError
-from pellucid.pipeline.claims import Claim
+from pellucid.pipeline.captions import Caption, in_sentence
 from pellucid.pipeline.predictions import Prediction
 from pellucid.pipeline.statistics import DIFFERENCE, UNLIMITED, Contrast, Limits, Statistic, percentage
 
@@ -130,6 +130,9 @@ class Task:
     """False if its metrics are all totals."""
     mean_of: Sequence["Task"] = ()
     """It has no items of its own, and averages these tasks. Each counts the same, whatever its size."""
+    data: Caption = field(default=Caption(""))
+    """The items, in words."""
+    dev: bool = False
 
     def entry(self, name: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.system.name == name), None)
@@ -166,7 +169,7 @@ class Cell:
         """Of its column."""
         if self.rival is None or self.other is None:
             return self.metric.title
-        rival = "the rival" if self.rival.row else self.rival.called or self.other.title
+        rival = "the rival" if self.rival.row else self.rival.called or in_sentence(self.other.title)
         return self.rival.contrast.title.format(metric=self.metric.title, rival=rival)
 
     @property
@@ -182,6 +185,26 @@ class Cell:
     @property
     def direction(self) -> Direction:
         return "higher" if self.rival and not self.rival.contrast.signed else self.metric.direction
+
+
+@dataclass(frozen=True)
+class Claim:
+    """That a system beats each rival on each metric. It is Pellucid's claim, and not the paper's, for an addition."""
+
+    text: str
+    """A clause that can follow "that" or "whether"."""
+    label: str
+    """The same in a few words, for a plot."""
+    system: str
+    rivals: Sequence[str]
+    """With none, the metric itself should be better than zero."""
+    metrics: Sequence[Metric]
+    datasets: Sequence[str]
+    """It is judged on each. Dev data decides nothing, so it is never listed."""
+    margin: float = 0
+    """For a claim of being no worse: how far behind still counts as no worse."""
+    backbone: str = ""
+    """Tells apart the claims of one text that are made for several backbones."""
 
 
 @dataclass(frozen=True)

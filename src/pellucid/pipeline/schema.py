@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 
 from pellucid.errors import InputError
 from pellucid.parsing.settings import ParserSettings
+from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.datasets import DataSet, OwnData
 from pellucid.pipeline.declarations import Experiment
 from pellucid.pipeline.fields import Seed
@@ -82,6 +83,11 @@ class Setup(Settings, Generic[Group]):
     def reader(self, dataset: str, for_own_data: str) -> str:
         """The step that reads a data set."""
         return for_own_data if dataset in self.params.described_datasets() else self.params.DATASETS[dataset].step
+
+    def caption(self, dataset: str) -> Caption:
+        if dataset in self.params.described_datasets():
+            return Caption(dataset, "Your own data.")
+        return Caption(self.params.DATASETS[dataset].title or dataset, self.params.DATASETS[dataset].about)
 
     def description(self, dataset: str) -> dict[str, Any]:
         """For a run's params, what params.yaml says of a user's own data set."""

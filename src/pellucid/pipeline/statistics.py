@@ -48,6 +48,7 @@ def _centred_ranks(values: Array, counts: Array) -> Array:
 class Contrast:
     title: str
     """With places for the `metric` and the `rival`."""
+    definition: str
     apply: Callable[[Statistic, Array, Array, Array], Array]
     """Takes the metric's statistic, the system's terms, the rival's terms and the counts."""
     signed: bool = True
@@ -58,18 +59,25 @@ class Contrast:
 
 DIFFERENCE = Contrast(
     "{metric} minus {rival}",
+    "The difference between the two systems, on the same items.",
     lambda f, ours, theirs, n: f(ours, n) - f(theirs, n),
     limits=lambda low, high: (low - high, high - low),
 )
 PERCENT_CHANGE = Contrast(
-    "{metric} against {rival}, in percent", lambda f, ours, theirs, n: 100 * (f(ours, n) / f(theirs, n) - 1)
+    "{metric} against {rival}, in percent",
+    "The difference as a percentage of the rival's figure.",
+    lambda f, ours, theirs, n: 100 * (f(ours, n) / f(theirs, n) - 1),
 )
 PERCENT_OF = Contrast(
-    "{metric} as a percentage of {rival}", lambda f, ours, theirs, n: 100 * f(ours, n) / f(theirs, n), signed=False
+    "{metric} as a percentage of {rival}",
+    "At 100, the two are equal.",
+    lambda f, ours, theirs, n: 100 * f(ours, n) / f(theirs, n),
+    signed=False,
 )
 PERCENT_LOWER = Contrast(
-    "Percent of items with a lower {metric} than {rival}",
-    lambda _, ours, theirs, n: percentage((1 + np.sign(theirs - ours)) / 2, n),  # A tie counts as half
+    "{metric}: percent of items lower than {rival}",
+    "A tie counts as half, so at 50 the two are equal.",
+    lambda _, ours, theirs, n: percentage((1 + np.sign(theirs - ours)) / 2, n),
     signed=False,
     limits=lambda low, high: PERCENT,
 )

@@ -8,7 +8,7 @@ rule report_page:
         costs=expand(f"{plan.reports}/{{paper}}.run.json", paper=PAPERS),
         examples=expand(f"{plan.reports}/{{paper}}.examples.jsonl", paper=PAPERS),
         figures=[
-            *([rules.selfexplain_audit_figure.output.figure] if SE.params.audited else []),
+            rules.selfexplain_audit_figure.output.figure,
             rules.rcmd_examples.output.figure,
             rules.rcmd_costs.output.figure,
             rules.focus_dial_figure.output.figure,

@@ -4,24 +4,34 @@ from collections.abc import Iterator
 
 from pellucid.experiments.aoa import metrics
 from pellucid.experiments.aoa.systems import AVERAGED, READER, AoASetup, Systems, all_systems
-from pellucid.pipeline.claims import Claim
-from pellucid.pipeline.declarations import Entry, Experiment, Task, split_name
+from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.declarations import Claim, Entry, Experiment, Task, split_name
 
 
 def declare(setup: AoASetup) -> Experiment:
     cloze_sets = all_systems(setup)
-    tested, lead = [systems.label for systems in cloze_sets if setup.params.split == "test"], "accuracy_minus_reader"
+    tested = [systems.label for systems in cloze_sets if setup.params.split == "test"]
+
+    def claim(text: str, label: str, system: str, *rivals: str) -> Claim:
+        return Claim(text, label, system, rivals, [metrics.ACCURACY], tested)
+
     claims = [
-        Claim(
-            "The reader beats the most frequent candidate",
-            [READER],
-            "accuracy_minus_most_frequent",
-            tested,
-            published=_on_cbt((77.8, 29.9), (72.2, 27.3), ", on dev"),
+        claim(
+            "the reader beats the most frequent candidate",
+            "The reader beats frequency",
+            READER,
+            "most_frequent_candidate",
         ),
-        Claim("The second attention beats a plain average", [AVERAGED], lead, tested, -1),
-        Claim("Re-ranking helps", ["reranked"], lead, tested, published=_on_cbt((74.0, 72.0), (73.1, 69.4))),
-        Claim("An ensemble helps", ["ensemble"], lead, tested, published=_on_cbt((74.5, 72.0), (70.8, 69.4))),
+        claim("the second attention beats a plain average", "The second attention helps", READER, AVERAGED),
+        claim("re-ranking helps", "Re-ranking helps", "reranked", READER),
+        claim("an ensemble helps", "An ensemble helps", "ensemble", READER),
+        claim(
+            "re-ranking with a pretrained model beats both the reader and that model alone",
+            "Pretrained re-ranking helps",
+            "reranked_with_pretrained",
+            READER,
+            "pretrained_alone",
+        ),
     ]
     products = [
         *(f"{systems.folder}/model/pellucid.json" for systems in cloze_sets),
@@ -32,10 +42,20 @@ def declare(setup: AoASetup) -> Experiment:
 
 def _tasks(systems: Systems) -> Iterator[Task]:
     settings, questions = systems.data_settings(), f"{systems.folder}/questions"
+    data = _caption(systems)
     for split in systems.splits:
         label, entries, source = split_name(systems.label, split), systems.entries(split), f"{questions}/{split}.txt"
         yield Task(
-            "cloze", "Filling the blank", label, [metrics.ACCURACY], entries, source, metrics.read_items, settings
+            "cloze",
+            "Filling the blank",
+            label,
+            [metrics.ACCURACY],
+            entries,
+            source,
+            metrics.read_items,
+            settings,
+            data=data.of_split(split),
+            dev=split == "dev",
         )
     file = f"{systems.folder}/seed_{{seed}}/weights.jsonl"
     yield Task(
@@ -47,13 +67,13 @@ def _tasks(systems: Systems) -> Iterator[Task]:
         f"{questions}/dev.txt",
         metrics.read_items,
         per_item=False,
+        data=data.of_split("dev"),
+        dev=True,
     )
 
 
-def _on_cbt(named_entities: tuple[float, float], common_nouns: tuple[float, float], split: str = "") -> dict[str, str]:
-    pairs = {"named_entities": named_entities, "common_nouns": common_nouns}
-    return {
-        f"{dataset}/{word_type}": f"{a - b:+.1f} ({a} against {b}{split})"
-        for dataset in ("cbt", "cbt_rebuilt")
-        for word_type, (a, b) in pairs.items()
-    }
+def _caption(systems: Systems) -> Caption:
+    """The word type is enough of a title, where there is one data set."""
+    (title, about), words = systems.setup.caption(systems.dataset), systems.word_type.replace("_", " ")
+    alone = len(systems.setup.params.datasets) == 1
+    return Caption(words.capitalize() if alone else f"{title}, {words}", f"{title}: {about[:1].lower()}{about[1:]}")

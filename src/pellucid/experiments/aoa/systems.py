@@ -9,6 +9,7 @@ from pellucid.experiments.aoa.datasets import ANONYMISED, OFFICIAL
 from pellucid.experiments.aoa.metrics import ACCURACY
 from pellucid.experiments.aoa.params import AoAParams
 from pellucid.experiments.aoa.steps.lists import Combination
+from pellucid.pipeline.captions import listed
 from pellucid.pipeline.declarations import Built, Entry, Rival, Role, System, minus
 from pellucid.pipeline.schema import Setup
 
@@ -108,7 +109,10 @@ class Systems:
 
     def reranker(self, name: str) -> System:
         role, title, combination = RERANKERS[name]
-        about = f"A weighted sum of these features chooses the answer: {', '.join(combination.features)}."
+        scorers = listed([feature.replace("_", "-") for feature in combination.features])
+        scorers = scorers.replace("reader", "ensemble") if combination.ensemble else scorers
+        tuning = "logistic regression" if combination.logistic else "MIRA"
+        about = f"A sum of the {scorers} scores chooses the answer. Its weights are tuned on dev, by {tuning}."
         system = self._with_readers(name, role, title, about, READER, combination.ensemble)
         settings, shared = self._features(combination.features)
         if PRETRAINED not in combination.features:  # With that feature, every candidate is re-ranked

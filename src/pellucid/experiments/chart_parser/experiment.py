@@ -5,6 +5,7 @@ from pathlib import Path
 from pellucid.experiments.chart_parser.params import ChartParserParams
 from pellucid.files import read_jsonl
 from pellucid.parsing.evaluate import bracket_f1, phrases_of
+from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.declarations import Entry, Experiment, Item, Metric, System, Task, per_seed
 from pellucid.pipeline.schema import Setup
 from pellucid.pipeline.statistics import PERCENT, of_sums
@@ -13,7 +14,13 @@ from pellucid.text.trees import ParsedSentence
 KEYS = ("backbone", "model", "training", "devices")
 """Those of params.yaml that define the parser."""
 
-F1 = Metric("unlabelled_f1", "Unlabelled F1", "Of the phrases' spans.", statistic=of_sums(bracket_f1), limits=PERCENT)
+F1 = Metric(
+    "unlabelled_f1",
+    "Unlabelled F1",
+    "Of the phrases' spans, without punctuation, single words and whole sentences.",
+    statistic=of_sums(bracket_f1),
+    limits=PERCENT,
+)
 TAG_ACCURACY = Metric(
     "tag_accuracy",
     "Tag accuracy",
@@ -32,13 +39,13 @@ def declare(setup: Setup[ChartParserParams]) -> Experiment:
     right = System("right_branching", "Right branching", "Every suffix is a phrase.", "baseline")
     commonest = System("commonest_tag", "Commonest tag", "Each word's commonest tag in training.", "baseline")
     trees, phrases, tags = (f"{setup.folder}/{name}.jsonl" for name in ("test", "phrases", "tags"))
-    return Experiment(
-        setup.paper,
-        [
-            Task("phrases", "Parsing", "gum", [F1], [Entry(right, phrases), Entry(chart, phrases)], trees, _sentences),
-            Task("tags", "Tagging", "gum", [TAG_ACCURACY], [Entry(commonest, tags), Entry(chart, tags)], trees, _words),
-        ],
-    )
+    data = Caption("GUM", "The test documents. Their trees are themselves a parser's output.")
+    parsers, taggers = [Entry(right, phrases), Entry(chart, phrases)], [Entry(commonest, tags), Entry(chart, tags)]
+    tasks = [
+        Task("phrases", "Parsing", "gum", [F1], parsers, trees, _sentences, data=data),
+        Task("tags", "Tagging", "gum", [TAG_ACCURACY], taggers, trees, _words, data=data),
+    ]
+    return Experiment(setup.paper, tasks)
 
 
 def _sentences(path: Path) -> list[Item]:

@@ -3,21 +3,41 @@
 from dataclasses import replace
 
 from pellucid.experiments.focus import metrics
-from pellucid.experiments.focus.systems import FocusSetup, Systems, row_against
-from pellucid.pipeline.claims import Claim
-from pellucid.pipeline.declarations import Experiment, Task
+from pellucid.experiments.focus.systems import VECTORS, FocusSetup, Systems
+from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.declarations import Claim, Experiment, Task
 
 
 def declare(setup: FocusSetup) -> Experiment:
     datasets = setup.params.datasets
     tested = datasets if setup.params.split == "test" else []
     attributions = ["attention", "gradient_norm", "gradient_x_input"]
-    rivals, change = ["padding", "keywords", "attention_offset"], "perplexity_minus_rival_in_percent"
+    controls, steering = ["padding", "keywords", "attention_offset"], metrics.STEERING_METRICS
     claims = [
-        Claim("Leave-one-out is the best of four attributions", attributions, "precision_minus_loo", tested, -1),
-        Claim("Focus vectors lower perplexity", [row_against("unsteered")], change, tested, -1),
-        Claim("They beat padding, keywords and the attention offset", [*map(row_against, rivals)], change, tested, -1),
-        Claim("They raise ROUGE-1", [row_against("unsteered")], "rouge1_minus_rival", tested),
+        Claim(
+            "leave-one-out finds the source sentence better than attention and gradients",
+            "Leave-one-out is best",
+            "loo",
+            attributions,
+            [metrics.PRECISION],
+            tested,
+        ),
+        Claim(
+            "focus vectors improve perplexity, ROUGE and BERTScore",
+            "Vectors beat no steering",
+            VECTORS,
+            ["unsteered"],
+            steering,
+            tested,
+        ),
+        Claim(
+            "focus vectors beat padding, keywords and the attention offset on every metric",
+            "Vectors beat other steering",
+            VECTORS,
+            controls,
+            steering,
+            tested,
+        ),
     ]
     tasks = [task for dataset in datasets for task in _tasks(Systems(setup, dataset))]
     return Experiment(setup.paper, tasks, claims, [f"{setup.folder}/{name}/model/pellucid.json" for name in datasets])
@@ -39,7 +59,7 @@ def _tasks(systems: Systems) -> list[Task]:
     )
     steering = Task(
         "steering",
-        "Steering by people's highlights",
+        "Steering by the given highlights",
         label,
         metrics.STEERING_METRICS,
         systems.steered(),
@@ -57,7 +77,10 @@ def _tasks(systems: Systems) -> list[Task]:
         metrics.read_for_steering,
         data | systems.settings("dial.contexts", "dial.backbone"),
     )
-    unseen = (
-        replace(task, dataset=f"{label}/{metrics.UNSEEN}", subset=metrics.UNSEEN) for task in (attribution, steering)
-    )
-    return [attribution, steering, dial, *unseen]
+    caption = setup.caption(dataset).of_split(split)
+    tasks = [replace(task, data=caption, dev=split == "dev") for task in (attribution, steering, dial)]
+    unseen = Caption(f"{caption.title}, unseen dialogues", "The rows that share no dialogue with the dev set.")
+    subsets = [
+        replace(task, dataset=f"{label}/{metrics.UNSEEN}", subset=metrics.UNSEEN, data=unseen) for task in tasks[:2]
+    ]
+    return [*tasks, *subsets]

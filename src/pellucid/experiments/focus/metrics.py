@@ -15,7 +15,10 @@ SIBLING_DIFFERS = "sibling_differs"
 """The rows whose source has another target, with other highlights."""
 
 PRECISION = Metric(
-    "precision", "Precision", "How often the best sentence is one that people highlighted, in percent.", limits=PERCENT
+    "precision",
+    "Precision",
+    "How often the best sentence is one that the data set highlights, in percent.",
+    limits=PERCENT,
 )
 PERSONA_PRECISION = Metric(
     "persona_precision",
@@ -26,7 +29,7 @@ PERSONA_PRECISION = Metric(
 LOSSES = [
     Metric(
         f"percent_of_rows_losing_{share}",
-        f"Rows losing {share}",
+        f"Rows losing {share} highlights",
         f"The percentage of rows that lose {share} of their highlights to the window.",
         "lower",
     )
@@ -35,7 +38,7 @@ LOSSES = [
 PERPLEXITY = Metric(
     "perplexity",
     "Perplexity",
-    "Of the targets, weighted by their tokens.",
+    "How surprised the generator is by the targets, for each token.",
     "lower",
     of_sums(perplexity),
     limits=(1, math.inf),
@@ -44,8 +47,7 @@ ROUGE_1 = Metric("rouge1", "ROUGE-1", "The F1 × 100 of the output's words again
 BERTSCORE = Metric(
     "bertscore", "BERTScore", "The F1 × 100 of the output's token vectors against the target's.", limits=SIGNED_PERCENT
 )
-STEERING_METRICS = [
-    PERPLEXITY,
+OVERLAPS = [
     ROUGE_1,
     Metric("rouge2", "ROUGE-2", "The F1 × 100 of the output's pairs of words against the target's.", limits=PERCENT),
     Metric(
@@ -56,6 +58,8 @@ STEERING_METRICS = [
     ),
     BERTSCORE,
 ]
+"""How much of the target an output has."""
+STEERING_METRICS = [PERPLEXITY, *OVERLAPS]
 DIAL_METRICS = [
     Metric(
         "adherence",

@@ -93,7 +93,7 @@ class Systems:
     def cut_off(self) -> Entry:
         about = "The highlights that no method can find, since they lie past the generator's window."
         settings = self.settings("backbone", "model.max_source_tokens", "model.prompt")
-        system = self._system("cut_off", "control", "Cut off", about, settings=settings)
+        system = self._system("cut_off", "control", "Highlights past the window", about, settings=settings)
         return Entry(system, f"{self.seed_folder}/attribution.jsonl".format(seed=self.setup.shared.seed))
 
     def steered(self) -> list[Entry]:
@@ -116,13 +116,15 @@ class Systems:
             for strength in self.setup.params.dial.strengths:
                 name, defined = f"{method}_at_{strength:g}", settings | {"strength": strength}
                 system = self._system(
-                    name, role, f"{title} at {strength:g}", about, settings=defined, parts={seed: parts[seed]}
+                    name, role, f"{title} at strength {strength:g}", about, settings=defined, parts={seed: parts[seed]}
                 )
                 curves.setdefault(method, {})[strength] = Entry(system, f"{self.folder}/dial.jsonl")
         return curves
 
     def targets(self) -> Entry:
-        system = self._system("targets", "control", "The data's own targets", "What people wrote, judged as an output.")
+        system = self._system(
+            "targets", "control", "The data's own targets", "Each target, judged as if it were an output."
+        )
         return Entry(system, f"{self.folder}/dial.jsonl")
 
     def _built(self, name: str) -> tuple[dict[str, Any], Parts]:
@@ -152,16 +154,11 @@ class Systems:
         return System(name, title, about, role, dataset=self.dataset, **rest)
 
 
-def row_against(rival: str) -> str:
-    """The table has a row for the focus vectors' lead over each rival."""
-    return f"{VECTORS}_against_{rival}"
-
-
 def _against(rival: str) -> list[Rival]:
-    row, subset = row_against(rival), metrics.SIBLING_DIFFERS if rival == SIBLING else ""
+    """The table has a row for the focus vectors' lead over each rival."""
+    row, subset = f"{VECTORS}_against_{rival}", metrics.SIBLING_DIFFERS if rival == SIBLING else ""
     return [
         Rival(rival, metrics.PERPLEXITY, "perplexity_minus_rival_in_percent", PERCENT_CHANGE, row, subset),
         Rival(rival, metrics.PERPLEXITY, "percent_of_rows_won", PERCENT_LOWER, row, subset),
-        Rival(rival, metrics.ROUGE_1, "rouge1_minus_rival", row=row, subset=subset),
-        Rival(rival, metrics.BERTSCORE, "bertscore_minus_rival", row=row, subset=subset),
+        *(Rival(rival, metric, f"{metric.name}_minus_rival", row=row, subset=subset) for metric in metrics.OVERLAPS),
     ]

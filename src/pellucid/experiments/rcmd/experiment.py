@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from pellucid.experiments.rcmd import metrics
 from pellucid.experiments.rcmd.systems import BATCH_FORMS, WORD_OVERLAP, Encoder, RCMDSetup, encoders, own_system
-from pellucid.pipeline.claims import Claim
-from pellucid.pipeline.declarations import Entry, Experiment, Task, split_name
+from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.declarations import Claim, Entry, Experiment, Task, split_name
 
 
 def declare(setup: RCMDSetup) -> Experiment:
@@ -13,7 +13,10 @@ def declare(setup: RCMDSetup) -> Experiment:
     similarity = [_similarity(setup, dataset, "test") for dataset in params.datasets]
     if len(similarity) > 1:
         entries = [Entry(entry.system) for entry in similarity[-1].entries]
-        similarity.append(Task("similarity", "Similarity", "mean", [metrics.SPEARMAN], entries, mean_of=[*similarity]))
+        data = Caption("Mean", "The mean of the similarity sets, each of which counts the same.")
+        similarity.append(
+            Task("similarity", "Similarity", "mean", [metrics.SPEARMAN], entries, mean_of=[*similarity], data=data)
+        )
     tasks = [
         *similarity,
         *(_alignment(setup, dataset, "test") for dataset in params.alignment_datasets),
@@ -26,6 +29,7 @@ def declare(setup: RCMDSetup) -> Experiment:
             [metrics.megabytes(size) for size in sorted(set(params.costs.batch_sizes))],
             [Entry(form, f"{setup.folder}/costs.jsonl") for form in BATCH_FORMS],
             settings=setup.settings("costs.tokens", "costs.hidden_size"),
+            data=Caption("Random vectors", "Each sentence of a batch meets twice as many."),
         ),
     ]
 
@@ -36,16 +40,16 @@ def declare(setup: RCMDSetup) -> Experiment:
 
 def _claims(setup: RCMDSetup, overall: str) -> Iterator[Claim]:
     """Each is judged apart for every backbone. `overall` is the mean, or the only similarity set."""
-    backbones = [encoder for encoder in encoders(setup) if encoder.trained_under == "rcmd"]
-    aligned, published = setup.params.alignment_datasets, {"mean": "+0.54 (82.11 against 81.57)"}
-    for clrcmd in backbones:
-        text = "CLRCMD scores similarity better than SimCSE"
-        yield Claim(text, [clrcmd.name], "spearman_minus_simcse_avg", [overall], published=published)
-    for clrcmd in backbones:
-        yield Claim("CLRCMD aligns chunks better than SimCSE", [clrcmd.name], "alignment_f1_minus_simcse_avg", aligned)
-    for clrcmd in backbones:
-        text = "Untrained, RCMD aligns better than pooling"
-        yield Claim(text, [clrcmd.row("mean_pooling")], "alignment_f1_minus_rcmd", aligned, sign=-1)
+    similarity, alignment = ([metrics.SPEARMAN], [overall]), ([metrics.ALIGNMENT_F1], setup.params.alignment_datasets)
+    for text, label, system, rival, (measured, datasets) in [
+        ("CLRCMD scores similarity better than SimCSE", "Similarity beats SimCSE", "clrcmd", "simcse_avg", similarity),
+        ("CLRCMD aligns chunks better than SimCSE", "Alignment beats SimCSE", "clrcmd", "simcse_avg", alignment),
+        ("untrained RCMD aligns better than pooling", "RCMD beats pooling", "rcmd", "mean_pooling", alignment),
+        ("the aligner beats the paper's rule, untrained", "The aligner beats the rule", "aligner", "rcmd", alignment),
+    ]:
+        for encoder in (encoder for encoder in encoders(setup) if encoder.kind == "clrcmd"):
+            row, rivals = encoder.row(system), [encoder.row(rival)]
+            yield Claim(text, label, row, rivals, measured, datasets, backbone=encoder.backbone_title)
 
 
 def _similarity(setup: RCMDSetup, dataset: str, split: str) -> Task:
@@ -58,8 +62,19 @@ def _similarity(setup: RCMDSetup, dataset: str, split: str) -> Task:
         entries += [Entry(encoder.under(plan), file, f"{dataset}/{plan}") for plan in plans]
     entries += _own_entries(setup, "scorer", dataset, split)
     label, source = split_name(dataset, split), f"{setup.folder}/pairs/{dataset}/{split}.jsonl"
-    settings = setup.description(dataset)
-    return Task("similarity", "Similarity", label, [metrics.SPEARMAN], entries, source, metrics.read_pairs, settings)
+    settings, data = setup.description(dataset), setup.caption(dataset).of_split(split)
+    return Task(
+        "similarity",
+        "Similarity",
+        label,
+        [metrics.SPEARMAN],
+        entries,
+        source,
+        metrics.read_pairs,
+        settings,
+        data=data,
+        dev=split == "dev",
+    )
 
 
 def _alignment(setup: RCMDSetup, dataset: str, split: str) -> Task:
@@ -75,7 +90,18 @@ def _alignment(setup: RCMDSetup, dataset: str, split: str) -> Task:
         entries += [Entry(encoder.trial(name), file, f"{dataset}/aligner_{name}") for name in trials]
     entries += _own_entries(setup, "aligner", dataset, split)
     label, source = split_name(dataset, split), f"{setup.folder}/chunks/{dataset}/{split}.jsonl"
-    return Task("alignment", "Alignment of chunks", label, measured, entries, source, metrics.read_chunks)
+    data = setup.caption(dataset).of_split(split)
+    return Task(
+        "alignment",
+        "Alignment of chunks",
+        label,
+        measured,
+        entries,
+        source,
+        metrics.read_chunks,
+        data=data,
+        dev=split == "dev",
+    )
 
 
 def _scored(setup: RCMDSetup, split: str) -> list[Encoder]:

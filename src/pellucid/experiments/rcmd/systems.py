@@ -5,6 +5,7 @@ from typing import Any
 
 from pellucid.experiments.rcmd.metrics import ALIGNMENT_F1, SPEARMAN
 from pellucid.experiments.rcmd.params import RCMDParams, Variant
+from pellucid.pipeline.captions import backbone_title, describe_changes
 from pellucid.pipeline.declarations import Metric, Parts, Rival, Role, System, minus, per_seed
 from pellucid.pipeline.schema import Setup
 from pellucid.rcmd.settings import Method
@@ -27,6 +28,15 @@ CALLED = {
     "aligner": "the untrained aligner",
 }
 """Each backbone has its own rivals, and they share a column."""
+
+CHANGES = {
+    "depths=[1.0]": "the last layer alone",
+    "depths=[0.5]": "the middle layer alone",
+    "centre=false": "not centred",
+    "threshold=0": "no threshold",
+    "sharing_threshold=null": "one to one",
+}
+"""What the title of an aligner's trial says of a changed setting."""
 
 WORD_OVERLAP = System("word_overlap", "Word overlap", "The Jaccard index of the words.", "baseline")
 BATCH_FORMS = [
@@ -59,6 +69,16 @@ class Encoder:
         return (
             per_seed(self.setup.seeds, model=f"{self.folder}/model/pellucid.json") if self.trained_under else {None: {}}
         )
+
+    @property
+    def backbone_title(self) -> str:
+        """With its name in params.yaml, if two of the backbones are the same model."""
+        params = self.setup.params
+        titles = {
+            name: backbone_title(group.backbone) for name, group in {"": params, **params.other_backbones}.items()
+        }
+        title = titles.pop(self.backbone)
+        return f"{title}, {self.backbone}" if self.backbone and title in titles.values() else title
 
     def row(self, name: str) -> str:
         """Another backbone's name is put before those of its systems."""
@@ -96,9 +116,10 @@ class Encoder:
         return replace(self._system("aligner", "aligner", about, "addition", self.settings("alignment")), rivals=rivals)
 
     def trial(self, name: str) -> System:
-        about = f"The aligner with the changes of rcmd.alignment_trials.{name}."
-        settings = {"rcmd.alignment": self.setup.params.alignment_trials[name].model_dump(mode="json")}
-        system = self._system(f"aligner_{name}", f"aligner trial {name}", about, "ablation", settings)
+        params, about = self.setup.params, "The aligner, with that one change from its default."
+        tried = params.alignment_trials[name].model_dump(mode="json")
+        title = f"aligner: {describe_changes(tried, params.alignment.model_dump(mode='json'), CHANGES)}"
+        system = self._system(f"aligner_{name}", title, about, "ablation", {"rcmd.alignment": tried})
         return replace(
             system,
             rivals=[Rival(self.aligner().name, ALIGNMENT_F1, "alignment_f1_minus_default", called="the default")],
@@ -113,7 +134,7 @@ class Encoder:
 
     @property
     def _title(self) -> str:
-        return f"{self.title} {self.backbone}".strip()
+        return f"{self.title} ({self.backbone_title})"
 
     def _system(self, way: str, title: str, about: str, role: Role, settings: dict[str, Any]) -> System:
         name = f"{self.name}_{way}" if self.trained_under else self.row(way)

@@ -5,11 +5,8 @@ from dataclasses import replace
 
 from pellucid.experiments.selfexplain import metrics
 from pellucid.experiments.selfexplain.systems import SelfExplainSetup, Systems
-from pellucid.pipeline.claims import Claim
-from pellucid.pipeline.declarations import Entry, Experiment, Metric, Task, split_name
-
-ACCURACY_MARGIN = 0.5
-"""In points. A classifier that is sure to be less than this far behind costs no accuracy."""
+from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.declarations import Claim, Entry, Experiment, Metric, Task, split_name
 
 
 def declare(setup: SelfExplainSetup) -> Experiment:
@@ -22,26 +19,67 @@ def declare(setup: SelfExplainSetup) -> Experiment:
     sufficiency = [_sufficiency(setup, params.datasets[0])] if params.sufficiency.enabled else []
     audits = [_audit(setup, dataset) for dataset in params.audited]
 
-    audited = params.audited if params.audit.split == "test" else []
-    fresh, lead = [task.dataset for task in sufficiency], "accuracy_on_evidence_minus_random"
-    claims = [
-        Claim(
-            "The explaining layers cost no accuracy",
-            ["selfexplain"],
-            "accuracy_minus_plain",
-            ["mean"],
-            margin=ACCURACY_MARGIN,
-        ),
-        Claim(
-            "LIL's relevance, as written, ranks phrases by their effect", ["lil_paper"], "deletion_spearman", audited
-        ),
-        Claim("LIL's phrases tell the label better than random ones", ["fresh_lil"], lead, fresh),
-        Claim("So do GIL's concepts", ["fresh_gil"], lead, fresh),
-    ]
     models = [f"{setup.folder}/{dataset}/model/pellucid.json" for dataset in params.datasets]
-    return Experiment(
-        setup.paper, [*accuracies, _mean(setup, accuracies), *concepts, *sufficiency, *audits], claims, models
-    )
+    tasks = [*accuracies, _mean(setup, accuracies), *audits, *sufficiency, *concepts]
+    return Experiment(setup.paper, tasks, _claims(setup), models)
+
+
+def _claims(setup: SelfExplainSetup) -> list[Claim]:
+    """The paper's are judged on LIL as the paper writes it, and not with the sign that the authors' code gives it."""
+    params, on_evidence = setup.params, [metrics.ACCURACY_ON_EVIDENCE]
+    audited = params.audited if params.audit.split == "test" else []
+    fresh = params.datasets[:1] if params.sufficiency.enabled else []
+    return [
+        Claim(
+            f"the explaining layers cost no accuracy, to within {params.accuracy_margin:g} points",
+            "No cost in accuracy",
+            "selfexplain",
+            ["plain"],
+            [metrics.ACCURACY],
+            ["mean"],
+            params.accuracy_margin,
+        ),
+        Claim(
+            "LIL, as written, ranks phrases by their effect on the label",
+            "LIL follows deletion",
+            "lil_paper",
+            [],
+            [metrics.DELETION_SPEARMAN],
+            audited,
+        ),
+        Claim(
+            "LIL's phrases, as written, tell the label better than random ones",
+            "LIL's phrases beat random",
+            "fresh_lil_paper",
+            ["fresh_random"],
+            on_evidence,
+            fresh,
+        ),
+        Claim(
+            "GIL's concepts tell the label better than random words",
+            "GIL's concepts beat random",
+            "fresh_gil",
+            ["fresh_random_for_gil"],
+            on_evidence,
+            fresh,
+        ),
+        Claim(
+            "predicted deletion is more comprehensive than integrated gradients",
+            "Predicted deletion wins",
+            "predicted_deletion",
+            ["integrated_gradients"],
+            [metrics.COMPREHENSIVENESS],
+            audited,
+        ),
+        Claim(
+            "the deletion head's phrases beat random ones",
+            "The head's phrases beat random",
+            "fresh_predicted_deletion",
+            ["fresh_random"],
+            on_evidence,
+            fresh,
+        ),
+    ]
 
 
 def _accuracy(setup: SelfExplainSetup, dataset: str) -> Task:
@@ -61,8 +99,16 @@ def _mean(setup: SelfExplainSetup, accuracies: Sequence[Task]) -> Task:
         }
         entries.append(Entry(replace(systems[0], dataset="mean", parts=parts)))
     settings = setup.settings("datasets")
+    data = Caption("Mean", "The mean of the data sets, each of which counts the same.")
     return Task(
-        "accuracy", "Classification", "mean", [metrics.ACCURACY], entries, settings=settings, mean_of=accuracies
+        "accuracy",
+        "Classification",
+        "mean",
+        [metrics.ACCURACY],
+        entries,
+        settings=settings,
+        mean_of=accuracies,
+        data=data,
     )
 
 
@@ -73,7 +119,7 @@ def _sufficiency(setup: SelfExplainSetup, dataset: str) -> Task:
 
 def _audit(setup: SelfExplainSetup, dataset: str) -> Task:
     split, entries = setup.params.audit.split, Systems(setup, dataset).rankings()
-    task = _task(setup, "audit", "Rankings of phrases", dataset, metrics.AUDIT_METRICS, entries, split)
+    task = _task(setup, "audit", "Faithfulness of the rankings", dataset, metrics.AUDIT_METRICS, entries, split)
     return replace(task, settings={**task.settings, **setup.settings("audit.split", "audit.size", "audit.budgets")})
 
 
@@ -88,4 +134,7 @@ def _task(
 ) -> Task:
     label, source = split_name(dataset, split), f"{setup.folder}/{dataset}/texts/{split}.jsonl"
     settings = setup.settings("train_size") | setup.description(dataset)
-    return Task(name, title, label, measured, entries, source, metrics.read_texts, settings)
+    data = setup.caption(dataset).of_split(split)
+    return Task(
+        name, title, label, measured, entries, source, metrics.read_texts, settings, data=data, dev=split == "dev"
+    )

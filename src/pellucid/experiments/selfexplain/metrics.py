@@ -53,6 +53,12 @@ COMPREHENSIVENESS = Metric(
     "The fall in the label's probability without the best phrases, in points.",
     limits=SIGNED_PERCENT,
 )
+DELETION_SPEARMAN = Metric(
+    "deletion_spearman",
+    "Spearman with deletion",
+    "The mean correlation × 100, within a text, with what really deleting each phrase does.",
+    limits=SIGNED_PERCENT,
+)
 AUDIT_METRICS = [
     COMPREHENSIVENESS,
     Metric(
@@ -62,12 +68,7 @@ AUDIT_METRICS = [
         "lower",
         limits=SIGNED_PERCENT,
     ),
-    Metric(
-        "deletion_spearman",
-        "Spearman with deletion",
-        "The mean correlation × 100, within a text, with what really deleting each phrase does.",
-        limits=SIGNED_PERCENT,
-    ),
+    DELETION_SPEARMAN,
     Metric(
         "human_label_spearman",
         "Spearman with people",

@@ -49,6 +49,7 @@ class SelfExplainParams(Variant, ExperimentParams):
     own_data: Named[OwnData]
     datasets: Choices[Dataset]
     train_size: Count | None
+    accuracy_margin: Annotated[float, Field(ge=0, le=100)] = 0.5
     backbone: ModelName
     extra_seeds: list[Seed]
     ablations: dict[str, Variant]

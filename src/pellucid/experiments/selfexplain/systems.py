@@ -5,6 +5,7 @@ from typing import Any
 
 from pellucid.experiments.selfexplain.metrics import ACCURACY, ACCURACY_ON_EVIDENCE, COMPREHENSIVENESS
 from pellucid.experiments.selfexplain.params import DeletionHeadParams, SelfExplainParams
+from pellucid.pipeline.captions import describe_changes
 from pellucid.pipeline.declarations import Entry, Parts, Rival, Role, System, minus, per_seed
 from pellucid.pipeline.schema import Setup
 from pellucid.pipeline.statistics import PERCENT_OF
@@ -19,7 +20,7 @@ RETRIEVALS: dict[str, tuple[Role, str]] = {
 RANKINGS: dict[str, tuple[Role, str, str]] = {
     "random": ("baseline", "Random", "The phrases in a random order."),
     "lil_paper": ("paper", "LIL, as written", "The local layer's relevance, as the paper defines it."),
-    "lil": ("paper", "LIL, sign flipped", "The negative of that relevance, as in the authors' code."),
+    "lil": ("ablation", "LIL, sign flipped", "The negative of that relevance, as in the authors' code."),
     "integrated_gradients": ("baseline", "Integrated gradients", "Captum's attributions, summed over each phrase."),
     "predicted_deletion": ("addition", "Predicted deletion", "A small head predicts what deleting each phrase does."),
     "verified_deletion": ("addition", "Verified deletion", "The head's strongest phrases are then really deleted."),
@@ -28,14 +29,22 @@ RANKINGS: dict[str, tuple[Role, str, str]] = {
 EVIDENCE: dict[Evidence, tuple[Role, str, Evidence | None]] = {
     "random": ("control", "random phrases", None),
     "lil_paper": ("paper", "LIL's phrases, as written", "random"),
-    "lil": ("paper", "LIL's phrases, sign flipped", "random"),
+    "lil": ("ablation", "LIL's phrases, sign flipped", "random"),
     "predicted_deletion": ("addition", "the deletion head's phrases", "random"),
     "random_for_gil": ("control", "as many random words as GIL's concepts have", None),
     "gil": ("paper", "GIL's concepts", "random_for_gil"),
     "random_for_lil_and_gil": ("control", "as many random words as LIL and GIL have", None),
-    "lil_and_gil": ("paper", "LIL's phrases and GIL's concepts", "random_for_lil_and_gil"),
+    "lil_and_gil": ("ablation", "LIL's flipped phrases and GIL's concepts", "random_for_lil_and_gil"),
 }
 """What each fresh classifier sees, and the random control of the same length that it is compared with."""
+
+CHANGES = {
+    "model.alpha=0": "without GIL's loss",
+    "model.beta=0": "without LIL's loss",
+    "model.neighbours": "K = {}",
+    "concepts.vectors=input": "concepts from the input embeddings",
+}
+"""What an ablation's title says of a changed setting."""
 
 
 def plain_settings(setup: SelfExplainSetup, training: str = "training") -> dict[str, Any]:
@@ -94,7 +103,7 @@ class Systems:
                 system = self._system(
                     f"{classifier.name}_by_{retrieval}",
                     role,
-                    f"{classifier.title}: concepts by {query}",
+                    f"{classifier.title}, retrieving by {retrieval.replace('gil', 'GIL')}",
                     f"The training phrases that are nearest to {query}.",
                     settings={**classifier.settings, "retrieval": retrieval},
                     parts=explaining,
@@ -144,7 +153,13 @@ class Systems:
             ]
             about = f"A new plain encoder that sees only {seen}."
             system = self._system(
-                name, role, f"From {seen}", about, settings=settings, parts=parts, rivals=rivals if control else []
+                name,
+                role,
+                seen[0].upper() + seen[1:],
+                about,
+                settings=settings,
+                parts=parts,
+                rivals=rivals if control else [],
             )
             entries.append(Entry(system, file, "label"))
         return entries
@@ -163,14 +178,16 @@ class Systems:
             concepts=f"{self.folder}/systems/{self.setup.params.store_owner(name)}/concepts/pellucid.json",
             model=f"{self.folder}/systems/{name}/seed_{{seed}}/model/pellucid.json",
         )
-        about = "An encoder that is trained with the local and global layers."
+        about = "An encoder that is trained with the local layer (LIL) and the global layer (GIL)."
         system = self._system(
             name, "paper", "SelfExplain", about, settings=settings, parts=parts, rivals=minus(ACCURACY, "plain")
         )
         if name == "selfexplain":
             return system
-        about = f"SelfExplain with the changes of selfexplain.ablations.{name}."
-        return replace(system, title=f"Ablation {name}", about=about, role="ablation")
+        params = self.setup.params
+        changes = describe_changes(params.ablations[name].model_dump(), params.model_dump(), CHANGES)
+        about = "An ablation, which differs from SelfExplain in that alone."
+        return replace(system, title=f"SelfExplain, {changes}", about=about, role="ablation")
 
     def _explained(self, with_head: bool) -> tuple[dict[str, Any], Parts]:
         """The settings and parts of the classifier whose evidence is tested."""

@@ -9,9 +9,10 @@ from pellucid.aoa.settings import QuestionSettings, WordType
 from pellucid.corpora.books import TaggedBook
 from pellucid.corpora.cloze import BLANK
 from pellucid.corpora.examples import seeded_subset
-from pellucid.files import read_text, write_jsonl
+from pellucid.files import read_text
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.settings import ParserSettings
+from pellucid.pipeline.examples import write_examples
 from pellucid.pipeline.outcome import matching
 from pellucid.text.sentences import split_sentences
 from pellucid.text.words import split_words
@@ -44,5 +45,5 @@ def run(
         blank = words[question.query.index(BLANK)]
         query = story[words[0].start : blank.start] + BLANK + story[blank.end : words[-1].end]
         document = story[spans[line - size][0].start : spans[line - 1][-1].end]
-        answers.append(model.answer(document, query, question.candidates))
-    write_jsonl(examples, answers)
+        answers.append((model.answer(document, query, question.candidates), blank.text))
+    write_examples(examples, answers)

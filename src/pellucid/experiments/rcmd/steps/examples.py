@@ -4,11 +4,11 @@ from pathlib import Path
 
 from pellucid.corpora.examples import ScoredPair, seeded_subset
 from pellucid.corpora.tables import read_table
-from pellucid.files import write_jsonl
+from pellucid.pipeline.examples import write_examples
 from pellucid.pipeline.figures import drawn
 from pellucid.pipeline.outcome import only
 from pellucid.rcmd.api import RCMDScorer
-from pellucid.rcmd.heat_map import draw_heat_map
+from pellucid.rcmd.heat_map import NO_PARTNER, draw_heat_map
 from pellucid.rcmd.model import contributions
 from pellucid.rcmd.settings import AlignmentSettings, Method
 
@@ -23,17 +23,24 @@ def run(
     model = RCMDScorer.load(scorer)
     model.alignment = alignment
     pairs = seeded_subset(read_table(only(files, "test.tsv"), ScoredPair), SHOWN, data_seed)
-    write_jsonl(examples, model.compare_many((pair.a, pair.b) for pair in pairs))
+    compared = dict(zip(pairs, model.compare_many((pair.a, pair.b) for pair in pairs), strict=True))
+    write_examples(examples, ((result, pair.score) for pair, result in compared.items()))
 
-    closest = sorted(pairs, key=lambda pair: -pair.score)[:DRAWN]
-    with drawn(figure, height=0.4 + 3.4 * len(closest)) as drawing:
-        grid = drawing.subplots(len(closest), len(TITLES), squeeze=False)
-        for row, (a, b) in zip(grid, model.encoder.read_pairs([(pair.a, pair.b) for pair in closest]), strict=True):
-            parts = [contributions(a.vectors, b.vectors, method, model.transport) for method in TITLES]
+    closest = [compared[pair] for pair in sorted(pairs, key=lambda pair: -pair.score)[:DRAWN]]
+    with drawn(figure, height=0.5 + 3.4 * len(closest)) as drawing:
+        for row, result in zip(drawing.subplots(len(closest), len(TITLES), squeeze=False), closest, strict=True):
+            ((a, b),) = model.encoder.read_pairs([(result.a, result.b)])
             tokens = [model.backbone.tokenizer.convert_ids_to_tokens(side.subwords.ids) for side in (a, b)]
-            for axes, title, cells in zip(row, TITLES.values(), parts, strict=True):
-                drawing.colorbar(draw_heat_map(axes, cells, *tokens), ax=axes, shrink=0.8)
+            unmatched = [
+                {token for word in words for token in side.subwords.positions(word)}
+                for side, words in [(a, result.unmatched.a), (b, result.unmatched.b)]
+            ]
+            for axes, (method, title) in zip(row, TITLES.items(), strict=True):
+                cells = contributions(a.vectors, b.vectors, method, model.transport)
+                drawing.colorbar(draw_heat_map(axes, cells, *tokens, *unmatched), ax=axes, shrink=0.8)
                 axes.set_title(f"{title}: the cells sum to {float(cells.sum()):.3f}")
         drawing.supxlabel(
-            "Contributions of token pairs, from the CLRCMD encoder. Each map has its own scale.", fontsize=9
+            "Contributions of token pairs, from the CLRCMD encoder. Each map has its own scale.\n"
+            f"A word marked{NO_PARTNER} has no partner. Its hatched cells count in the score, but they are no link.",
+            fontsize=9,
         )

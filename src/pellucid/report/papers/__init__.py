@@ -1,0 +1,1 @@
+"""What the report says of each paper, and the shape of its main table."""

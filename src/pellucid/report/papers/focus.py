@@ -1,0 +1,55 @@
+"""Focus vectors in the report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pellucid.experiments.focus.systems import STEERED
+from pellucid.focus.results import Attribution, Steering
+from pellucid.report.layout import Published, plain_figures, tabulate
+from pellucid.report.papers.paper import Citation, Paper
+from pellucid.report.results import Results
+from pellucid.report.tables import Table
+
+
+def _steering(results: Results, published: Sequence[Published]) -> Table:
+    """A block for each data set."""
+    tasks = [task for task in results.tasks("steering") if not task.subset]
+    tables = [
+        tabulate("focus.main", "", plain_figures(results, [task], ["unigram", *STEERED]), [task], published)
+        for task in tasks
+    ]
+    blocks = [replace(table.blocks[0], caption=task.data) for table, task in zip(tables, tasks, strict=True)]
+    return replace(tables[0], title=tasks[0].title, blocks=blocks, terms=[task.data for task in tasks])
+
+
+PAPER = Paper(
+    title="Focus vectors",
+    citation=Citation(
+        "Controlling the Focus of Pretrained Language Generation Models",
+        ["Ji, Jiabao", "Kim, Yoon", "Glass, James", "He, Tianxing"],
+        "Findings of the Association for Computational Linguistics: {ACL} 2022",
+        2022,
+        "2203.01146",
+    ),
+    about=(
+        "A few trained vectors make a frozen generator follow the highlighted sentences of its source. They need no "
+        "labels: their training highlights are found by leaving each sentence out, and seeing how far the target's "
+        "probability falls. They are tested on the highlights that come with the data."
+    ),
+    main_table=_steering,
+    compared=lambda *_: "The paper's own figures could not be checked against a source, so none is quoted here.",
+    experiments={
+        "attribution": "Each method picks one sentence of the source, and is right if that one is highlighted.",
+        "steering": (
+            "The vectors against each other system, on the same rows. Against the sibling's highlight, only the rows "
+            "where the two highlights differ count."
+        ),
+        "dial": "What a stronger push gains in following the highlight, and what it costs. No claim rests on this.",
+    },
+    pictures={"dial": ("dial", "Adherence, fluency and repetition at each strength.")},
+    result_type=Attribution | Steering,
+    on_examples=(
+        "A sentence's score is the fall in the target's log probability without it. Each source is then steered to "
+        "each of its sentences in turn, which has no one true answer. A news article here is made up."
+    ),
+)

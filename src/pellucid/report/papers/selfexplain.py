@@ -1,0 +1,61 @@
+"""SelfExplain in the report."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.statistics import DIFFERENCE
+from pellucid.report.layout import Published, plain_figures, tabulate
+from pellucid.report.papers.paper import Citation, Paper
+from pellucid.report.results import Results
+from pellucid.report.tables import Block, Table
+from pellucid.selfexplain.results import Classification
+
+LEAD = ("selfexplain", "accuracy_minus_plain")
+
+
+def _accuracies(results: Results, published: Sequence[Published]) -> Table:
+    """The last row is the one that the claim of no cost rests on."""
+    tasks = results.tasks("accuracy")
+    table = tabulate("selfexplain.main", "Classification", plain_figures(results, tasks), tasks, published)
+    paired = [pair for task in tasks for pair in results.figures(task) if pair[0].key[1:] == LEAD]
+    (lead,) = tabulate("", "", paired, tasks).blocks[0].rows
+    lead = replace(lead, caption=Caption("SelfExplain minus plain encoder", DIFFERENCE.definition))
+    return replace(table, blocks=[Block([*table.blocks[0].rows, lead])])
+
+
+PAPER = Paper(
+    title="SelfExplain",
+    citation=Citation(
+        "{SELFEXPLAIN}: A Self-Explaining Architecture for Neural Text Classifiers",
+        ["Rajagopal, Dheeraj", "Balachandran, Vidhisha", "Hovy, Eduard", "Tsvetkov, Yulia"],
+        "Proceedings of the 2021 Conference on Empirical Methods in Natural Language Processing",
+        2021,
+        "2103.12279",
+    ),
+    about=(
+        "A classifier with two layers that explain it. The local layer (LIL) scores the text's phrases, and the global "
+        "layer (GIL) retrieves similar phrases from the training set, called concepts. The authors' code flips the "
+        "sign of LIL's scores. The claims are judged on the paper's formula, and the tables have both."
+    ),
+    main_table=_accuracies,
+    compared=lambda *_: "The paper's own figures could not be checked against a source, so none is quoted here.",
+    experiments={
+        "accuracy": "Each classifier against the plain encoder, on the same texts.",
+        "audit": "Each method ranks the same classifier's phrases. The best are then really deleted, or kept alone.",
+        "sufficiency": (
+            "A new classifier is trained and tested on one kind of evidence alone, beside one that sees as many random "
+            "words. The evidence was chosen for the predicted label, and can pass that label on."
+        ),
+        "concepts": "Whether the retrieved concepts vary with the text, and agree with its label.",
+    },
+    pictures={
+        "audit": ("audit", "Each ranking's comprehensiveness, sufficiency, correlation with deletion, and cost.")
+    },
+    result_type=Classification,
+    on_examples=(
+        "The phrases are ranked by predicted deletion, Pellucid's addition. A score is the fall in the label's log "
+        "odds without that phrase, so a negative one is evidence against it. Concepts are similar evidence and not a "
+        "cause of the label. Unless the data set is your own, they come from the sample's training reviews here."
+    ),
+)

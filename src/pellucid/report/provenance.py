@@ -1,0 +1,46 @@
+"""When the results were made, from which code and under how many seeds, in words."""
+
+from collections.abc import Sequence
+
+from pellucid.pipeline.captions import backbone_title, listed
+from pellucid.report.sections import Section
+
+
+def dates(sections: Sequence[Section]) -> str:
+    days = sorted({job.started[:10] for section in sections for job in section.results.record.jobs.values()})
+    return days[0] if len(days) == 1 else f"{days[0]} to {days[-1]}"
+
+
+def commits(sections: Sequence[Section]) -> str:
+    """A job is not run again for a commit that leaves its code alone, so there can be several. The latest is first."""
+    jobs = [job for section in sections for job in section.results.record.jobs.values()]
+    jobs.sort(key=lambda job: job.started, reverse=True)
+    names = list(dict.fromkeys(job.commit[:7] for job in jobs if job.commit))
+    if not names:
+        return "none recorded"
+    shown = listed(names if len(names) <= 3 else [*names[:2], f"{len(names) - 2} earlier ones"])
+    return f"{shown}, with uncommitted changes" if any(job.uncommitted_changes for job in jobs) else shown
+
+
+def seeds(sections: Sequence[Section]) -> str:
+    """Those behind the claims, as the tables count them."""
+    papers: dict[str, list[str]] = {}
+    for section in sections:
+        counts = [effect.score.seeds or 0 for finding in section.findings for effect in finding.effects]
+        setup = section.results.setup
+        declared = dict.fromkeys(
+            [*setup.seeds, *(seed for cell in section.results.experiment.cells() for seed in cell.seeds)]
+        )
+        used = list(map(str, declared))[: max([1, *counts])]
+        papers.setdefault(f"{len(used) if used[1:] else 'one'} ({', '.join(used)})", []).append(section.paper.title)
+    if len(papers) == 1:
+        return next(iter(papers))
+    return "; ".join(f"{used} for {listed(titles)}" for used, titles in papers.items())
+
+
+def effort(section: Section) -> str:
+    record = section.results.record
+    minutes = sum(job.seconds for job in record.jobs.values()) / 60
+    machines = listed(sorted({job.hardware for job in record.jobs.values()}))
+    models = listed(sorted({backbone_title(origin) for origin in record.models.values()}))
+    return f"{minutes:.0f} minutes of jobs, on {machines}. Pretrained models: {models}."

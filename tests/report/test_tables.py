@@ -1,0 +1,85 @@
+import re
+
+import pytest
+
+from pellucid.pipeline.params import PRESETS
+from pellucid.report.sections import PAPERS
+from pellucid.report.tables import Figure
+
+
+def rows(table):
+    return [row for block in table.blocks for row in block.rows]
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("paper", PAPERS)
+def test_every_figure_is_in_a_table_with_its_own_size_and_every_heading_is_defined_in_words(invented, paper, preset):
+    section, shown = invented(paper, {"preset": preset}), {}
+    assert len({table.name for table in section.tables}) == len(section.tables)
+    for table in section.tables:
+        for block in table.blocks:
+            for row in block.rows:
+                for cell, count in zip(row.cells, block.counts, strict=True):
+                    if isinstance(cell, Figure) and cell.key:
+                        sizes = [remark for remark in table.remarks(cell, count) if remark.startswith("n = ")]
+                        shown[cell.key] = cell.value, int(sizes[0][4:].replace(",", "")) if sizes else count
+        if table.corner == "System":
+            ours = [row.caption for row in rows(table) if row.mark != "published"]
+            assert len({caption.title for caption in ours}) * len(table.blocks) == len(ours)
+            assert all(caption.about for caption in [*ours, *table.terms])
+            words = " ".join(text for caption in [*ours, *table.columns, *table.terms] for text in caption)
+            assert not re.findall(r"\w+_\w+", f"{table.title} {words}")
+    assert shown == {key: (score.value, score.n) for key, score in section.results.scores.items()}
+
+
+def published(table):
+    """By the title of our row above it, and the column's."""
+    return {
+        (ours.caption.title, column.title): cell.value
+        for ours, row in zip(rows(table), rows(table)[1:], strict=False)
+        for column, cell in zip(table.columns, row.cells, strict=True)
+        if row.mark == "published" and cell
+    }
+
+
+def test_a_published_figure_stands_under_ours_on_the_same_split(released):
+    cloze, similarity = published(released["aoa"].main), published(released["rcmd"].main)
+    assert [cloze["Reader", column.title] for column in released["aoa"].main.columns] == [77.8, 72.0, 72.2, 69.4]
+    assert [column for row, column in cloze if row == "Most frequent candidate"] == [
+        "Named entities (dev)",
+        "Common nouns (dev)",
+    ]
+    assert (similarity["CLRCMD (MiniLM)", "STS-B"], similarity["CLRCMD (MiniLM)", "Mean"]) == (85.21, 82.11)
+    assert "not their levels" in released["aoa"].compared
+
+
+def test_a_published_figure_is_not_quoted_beside_other_data_or_another_model(invented):
+    fewer = invented("rcmd", {"rcmd": {"datasets": ["stsb", "sts12"], "backbone": "google-bert/bert-base-uncased"}})
+    assert set(published(fewer.main)) == {
+        (f"{row} (BERT-base)", column) for row in ("CLRCMD", "SimCSE-avg") for column in ("STS12", "STS-B")
+    }
+    assert published(invented("aoa", {"preset": "paper"}).main)["Reader", "CNN, named entities"] == 74.4
+    for paper in PAPERS:
+        section = invented(paper, {"preset": "sample"})
+        assert (published(section.main), "none is quoted" in section.compared) == ({}, True)
+
+
+def test_a_variants_title_follows_its_settings(invented):
+    ablations = {"k10": {"model": {"neighbours": 7}}, "mine": {"training": {"learning_rate": 0.5}}}
+    titles = [row.title for row in rows(invented("selfexplain", {"selfexplain": {"ablations": ablations}}).main)]
+    assert {"SelfExplain, K = 7", "SelfExplain, training learning rate = 0.5"} <= set(titles)
+
+
+def test_a_users_system_is_in_the_main_table_and_marked(invented):
+    table = invented("rcmd", {"rcmd": {"own_systems": {"my_scorer": "mine:score"}}}).main
+    assert rows(table)[-1].title == "my_scorer [yours]"
+
+
+def test_seeds_are_given_once_if_they_are_the_same_and_otherwise_in_each_cell(invented):
+    assert "means of 3 seeds" in invented("rcmd", {"extra_seeds": [14, 15]}).main.note()
+    table = invented("selfexplain", {"extra_seeds": [14, 15]}).main
+    assert "seed" not in table.note()
+    assert {remark for figure in table.figures() for remark in table.remarks(figure, figure.n)} == {
+        "one seed",
+        "3 seeds",
+    }

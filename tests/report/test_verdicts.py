@@ -1,0 +1,59 @@
+import pytest
+
+from pellucid.report.effect_plot import ZERO, bars
+from pellucid.report.sections import PAPERS
+from pellucid.report.verdicts import by_claim, sentences
+
+
+def said(section):
+    return {opening: rest for _, opening, rest in sentences(section.findings, section.results.experiment.claims)}
+
+
+def test_every_claim_has_a_verdict_and_none_holds_beside_a_negative_effect(released):
+    for section in released.values():
+        assert {finding.claim.text for finding in section.findings} == {
+            claim.text for claim in section.results.experiment.claims
+        }
+        for bar in (bar for group in by_claim(section.findings) for bar in bars(group)):
+            assert 0 < bar.low <= bar.value <= bar.high < 100
+            assert (bar.value > ZERO) == (bar.figure.value > 0)
+            assert {"holds": bar.low >= bar.margin, "fails": bar.high <= bar.margin}.get(
+                bar.finding.verdict, bar.low <= bar.margin <= bar.high
+            )
+
+
+def test_a_papers_claim_is_judged_on_the_papers_method(released):
+    findings = [finding for section in released.values() for finding in section.findings]
+    assert {finding.system.role for finding in findings} == {"paper", "addition"}
+    (phrases,) = (finding for finding in findings if finding.claim.text.startswith("LIL's phrases"))
+    assert phrases.weakest.score.value == 9.5  # With the sign flipped, it is 18.8
+    assert "predicted deletion" not in said(released["selfexplain"])["We reproduced"]
+    assert "predicted deletion" in said(released["selfexplain"])["Of Pellucid’s additions, we found"]
+
+
+def test_a_win_on_perplexity_does_not_hide_a_loss_on_rouge(released):
+    assert "(on CNN/DailyMail, padding is ahead in ROUGE-1)" in said(released["focus"])["We did not reproduce"]
+    assert "padding" not in said(released["focus"])["We reproduced"]
+
+
+def test_a_verdict_that_is_not_the_same_everywhere_says_where(released):
+    assert "similarity better than SimCSE (with DistilBERT);" in said(released["rcmd"])["We reproduced"]
+    assert said(released["rcmd"])["We could not tell"].endswith("similarity better than SimCSE (with MiniLM).")
+    assert said(released["aoa"])["We could not tell"].endswith("a plain average (on common nouns).")
+
+
+def test_the_margin_comes_from_the_params_and_is_stated(invented):
+    section = invented("selfexplain", {"selfexplain": {"accuracy_margin": 2}})
+    assert section.findings[0].weakest.margin == 2
+    assert "cost no accuracy, to within 2 points" in said(section)["We reproduced"]
+
+
+@pytest.mark.parametrize("paper", ["focus", "aoa"])
+def test_dev_data_gives_no_verdict_and_the_report_says_so(invented, paper):
+    section = invented(paper, {paper: {"split": "dev"}})
+    assert list(said(section)) == ["This run has no test scores to say"]
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_a_new_run_pairs_every_effect(invented, paper):
+    assert {effect.paired for finding in invented(paper, {}).findings for effect in finding.effects} == {True}
