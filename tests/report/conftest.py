@@ -11,7 +11,7 @@ from pellucid.report.sections import PAPERS, section
 
 @pytest.fixture
 def record(tmp_path):
-    write_json(tmp_path / "run.json", {"models": {}, "jobs": {}})
+    write_json(tmp_path / "run.json", {"jobs": {}})
     return tmp_path / "run.json"
 
 

@@ -71,6 +71,12 @@ def test_it_fits_a_phone_and_follows_dark_mode(report):
     report.evaluate(UNFOLD)
     report.set_viewport_size({"width": 390, "height": 800})
     assert report.evaluate("document.documentElement.scrollWidth") == 390
+    assert (
+        report.locator(".pellucid").evaluate_all(
+            "cards => cards.filter(card => card.scrollWidth > card.clientWidth).length"
+        )
+        == 0
+    )
     report.emulate_media(color_scheme="dark")
     for part in ("body", ".summaries article", ".scores [scope=row]", ".pellucid"):
         colours = report.locator(part).first.evaluate(

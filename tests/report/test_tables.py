@@ -15,7 +15,12 @@ def rows(table):
 @pytest.mark.parametrize("paper", PAPERS)
 def test_every_figure_is_in_a_table_with_its_own_size_and_every_heading_is_defined_in_words(invented, paper, preset):
     section, shown = invented(paper, {"preset": preset}), {}
-    assert len({table.name for table in section.tables}) == len(section.tables)
+    assert (
+        len({table.name for table in section.tables})
+        == len({table.title for table in section.tables})
+        == len(section.tables)
+    )
+    assert "This run" in section.paper.setup(section.results)
     for table in section.tables:
         for block in table.blocks:
             for row in block.rows:
@@ -49,8 +54,8 @@ def test_a_published_figure_stands_under_ours_on_the_same_split(released):
         "Named entities (dev)",
         "Common nouns (dev)",
     ]
-    assert (similarity["CLRCMD (MiniLM)", "STS-B"], similarity["CLRCMD (MiniLM)", "Mean"]) == (85.21, 82.11)
-    assert "not their levels" in released["aoa"].compared
+    assert (similarity["CLRCMD (MiniLM)", "STS-B"], similarity["CLRCMD (MiniLM)", "Mean of 7"]) == (85.21, 82.11)
+    assert "not their levels" in released["aoa"].main.comparability
 
 
 def test_a_published_figure_is_not_quoted_beside_other_data_or_another_model(invented):
@@ -61,7 +66,7 @@ def test_a_published_figure_is_not_quoted_beside_other_data_or_another_model(inv
     assert published(invented("aoa", {"preset": "paper"}).main)["Reader", "CNN, named entities"] == 74.4
     for paper in PAPERS:
         section = invented(paper, {"preset": "sample"})
-        assert (published(section.main), "none is quoted" in section.compared) == ({}, True)
+        assert (published(section.main), "none is quoted" in section.main.comparability) == ({}, True)
 
 
 def test_a_variants_title_follows_its_settings(invented):

@@ -1,6 +1,6 @@
 import pytest
 
-from pellucid.report.effect_plot import ZERO, bars
+from pellucid.report.effect_plot import bars
 from pellucid.report.sections import PAPERS
 from pellucid.report.verdicts import by_claim, sentences
 
@@ -16,7 +16,7 @@ def test_every_claim_has_a_verdict_and_none_holds_beside_a_negative_effect(relea
         }
         for bar in (bar for group in by_claim(section.findings) for bar in bars(group)):
             assert 0 < bar.low <= bar.value <= bar.high < 100
-            assert (bar.value > ZERO) == (bar.figure.value > 0)
+            assert (bar.value > bar.zero) == (bar.figure.value > 0)
             assert {"holds": bar.low >= bar.margin, "fails": bar.high <= bar.margin}.get(
                 bar.finding.verdict, bar.low <= bar.margin <= bar.high
             )
@@ -27,12 +27,18 @@ def test_a_papers_claim_is_judged_on_the_papers_method(released):
     assert {finding.system.role for finding in findings} == {"paper", "addition"}
     (phrases,) = (finding for finding in findings if finding.claim.text.startswith("LIL's phrases"))
     assert phrases.weakest.score.value == 9.5  # With the sign flipped, it is 18.8
+    assert {finding.weakest.metric.title for finding in released["rcmd"].findings if not finding.is_addition} == {
+        "Spearman",
+        "Filtered F1",
+    }
     assert "predicted deletion" not in said(released["selfexplain"])["We reproduced"]
     assert "predicted deletion" in said(released["selfexplain"])["Of Pellucid’s additions, we found"]
 
 
 def test_a_win_on_perplexity_does_not_hide_a_loss_on_rouge(released):
-    assert "(on CNN/DailyMail, padding is ahead in ROUGE-1)" in said(released["focus"])["We did not reproduce"]
+    assert (
+        "(on CNN/DailyMail, padding is ahead in ROUGE-1 and ROUGE-L)" in said(released["focus"])["We did not reproduce"]
+    )
     assert "padding" not in said(released["focus"])["We reproduced"]
 
 
@@ -52,6 +58,12 @@ def test_the_margin_comes_from_the_params_and_is_stated(invented):
 def test_dev_data_gives_no_verdict_and_the_report_says_so(invented, paper):
     section = invented(paper, {paper: {"split": "dev"}})
     assert list(said(section)) == ["This run has no test scores to say"]
+
+
+def test_a_reader_without_the_second_attention_says_nothing_of_it(invented):
+    section = invented("aoa", {"aoa": {"model": {"query_weights": "average"}}})
+    assert "second attention" in said(section)["This run has no test scores to say"]
+    assert "none is quoted" in section.main.comparability
 
 
 @pytest.mark.parametrize("paper", PAPERS)

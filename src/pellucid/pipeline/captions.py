@@ -35,6 +35,10 @@ def in_sentence(title: str) -> str:
     return title[0].lower() + title[1:] if re.match(r"(?!Spearman)[A-Z][a-z-]+(\W|$)", title) else title
 
 
+def counted(number: float, noun: str) -> str:
+    return f"one {noun}" if number == 1 else f"{number:,g} {noun}s"
+
+
 def listed(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 

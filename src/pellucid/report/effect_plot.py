@@ -8,8 +8,8 @@ from pellucid.pipeline.claims import Finding
 from pellucid.report.tables import Figure
 from pellucid.report.verdicts import comparison, effect_figure, place
 
-ZERO, REACH = 50, 45
-"""In percent of the plot's width: where zero is, and how far from it a claim's farthest end lies."""
+EDGE = 5
+"""In percent of the plot's width, what is kept clear on each side."""
 
 
 @dataclass(frozen=True)
@@ -21,22 +21,31 @@ class Bar:
     low: float
     value: float
     high: float
+    zero: float
     margin: float
-    """These four are places, in percent of the plot's width."""
+    """These five are places, in percent of the plot's width."""
 
 
 def bars(group: Sequence[Finding]) -> list[Bar]:
     """Of one claim, on one scale. Each data set shows its effect that is least in the claim's favour."""
     scores = [finding.weakest.score for finding in group]
-    ends = [abs(end or 0) for score in scores for end in (score.low, score.value, score.high)]
-    farthest = max([*ends, 2 * group[0].claim.margin]) or 1
+    margin = group[0].claim.margin
+    ends = [0, -2 * margin, *(end or 0 for score in scores for end in (score.low, score.value, score.high))]
+    least, width = min(ends), (max(ends) - min(ends)) or 1
     drawn = []
     for finding, score in zip(group, scores, strict=True):
-        effect, label = finding.weakest, place(finding, group)
-        description = f"{label}: {in_sentence(comparison(effect))}"
-        values = (score.low or 0, score.value, score.high or 0, -effect.margin)
-        places = (round(ZERO + REACH * value / farthest, 1) for value in values)
-        drawn.append(
-            Bar(finding, description if finding.effects[1:] else label, description, effect_figure(effect), *places)
-        )
+        effect = finding.weakest
+        description = f"{place(finding, group)}: {in_sentence(comparison(effect))}"
+        values = (score.low or 0, score.value, score.high or 0, 0, -margin)
+        places = (round(EDGE + (100 - 2 * EDGE) * (value - least) / width, 1) for value in values)
+        label = description if finding.effects[1:] else _short_label(finding, group)
+        drawn.append(Bar(finding, label, description, effect_figure(effect), *places))
     return drawn
+
+
+def _short_label(finding: Finding, group: Sequence[Finding]) -> str:
+    """To fit one line, it loses a first word that all the claim's data sets share, such as their benchmark's name."""
+    label, titles = place(finding, group).replace(" with ", ", "), {other.task.data.title for other in group}
+    if len(titles) > 1 and len({title.rpartition(" ")[0] for title in titles}) == 1:
+        label = label.removeprefix(finding.task.data.title.rpartition(" ")[0]).lstrip()
+    return label[0].upper() + label[1:] + ("" if finding.weakest.paired else " †")

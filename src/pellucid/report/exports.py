@@ -22,7 +22,7 @@ def latex(table: Table) -> str:
         r"% Needs \usepackage{booktabs, graphicx}",
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{_latex(f'{table.title}. {table.note()}'.strip())}}}",
+        rf"\caption{{{_latex(f'{table.title}. {_notes(table)}'.strip())}}}",
         r"\smallskip",
         r"\resizebox*{!}{\ifdim\totalheight>.85\textheight.85\textheight\else\totalheight\fi}{%",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
@@ -58,7 +58,7 @@ def markdown(table: Table) -> str:
     def line(cells: list[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    lines = [f"**{_markdown(table.title)}.** {table.note()}".strip(), ""]
+    lines = [f"**{_markdown(table.title)}.** {_markdown(_notes(table))}".strip(), ""]
     lines += [line([table.corner, *(_markdown(column.title) for column in table.columns)])]
     lines += ["|---" * (len(table.columns) + 1) + "|"]
     for block in table.blocks:
@@ -100,6 +100,10 @@ FORMATS: dict[str, tuple[str, Callable[[Table], str]]] = {
     "CSV": ("csv", spreadsheet),
 }
 """Each one's file extension and writer."""
+
+
+def _notes(table: Table) -> str:
+    return f"{table.note()} {table.comparability}".strip()
 
 
 def _lines(table: Table, block: Block) -> Iterator[list[list[str]]]:

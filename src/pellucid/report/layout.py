@@ -26,6 +26,7 @@ class Published:
     system: str
     """The row of ours that it stands under."""
     caption: Caption
+    """Its title may have a place for that of our row."""
     values: Mapping[tuple[str, str], float]
     """By our table's names for the data set and the metric."""
     digits: int = 1
@@ -56,6 +57,7 @@ def tabulate(
     elif len(measures) == 1:
         headings = [task.data for task in columns.values()]
         title = f"{title}: {in_sentence(next(iter(measures.values())).title)}"
+        title += ", on dev" if all(task.dev for task in used) else ""
     else:
         headings = [
             Caption(f"{task.data.title}: {in_sentence(measures[metric].title)}")
@@ -73,7 +75,8 @@ def tabulate(
             if source.system == system and source.values.keys() & found.keys():
                 values = map(source.values.get, columns)
                 cells = [None if value is None else Figure(value, digits=source.digits) for value in values]
-                rows.append(Row(source.caption, cells, PUBLISHED))
+                caption = source.caption._replace(title=source.caption.title.format(first.system.title))
+                rows.append(Row(caption, cells, PUBLISHED))
     terms = [caption for cell in measures.values() for caption in (metric_caption(cell.metric), _measure(cell))]
     return Table(name, title, headings, [Block(rows)], [*terms, *(task.data for task in used)])
 
@@ -101,7 +104,10 @@ def other_tables(
         for part, figures in parts.items():
             task, keys = figures[0][0].task, {cell.key for cell, _ in figures}
             sources = [source for source in published if any((d, source.system, m) in keys for d, m in source.values)]
-            yield tabulate(part, task.title, _with_context(results, figures, shown), results.tasks(task_name), sources)
+            title = (
+                f"{task.title}, in pairs" if all(cell.rival and cell.rival.row for cell, _ in figures) else task.title
+            )
+            yield tabulate(part, title, _with_context(results, figures, shown), results.tasks(task_name), sources)
 
 
 def _with_context(results: Results, figures: Scored, shown: Collection[tuple[str, ...]]) -> Scored:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pellucid.pipeline.captions import backbone_title, listed
+from pellucid.pipeline.captions import listed
 from pellucid.report.sections import Section
 
 
@@ -42,5 +42,4 @@ def effort(section: Section) -> str:
     record = section.results.record
     minutes = sum(job.seconds for job in record.jobs.values()) / 60
     machines = listed(sorted({job.hardware for job in record.jobs.values()}))
-    models = listed(sorted({backbone_title(origin) for origin in record.models.values()}))
-    return f"{minutes:.0f} minutes of jobs, on {machines}. Pretrained models: {models}."
+    return f"{minutes:.0f} minutes of jobs, on {machines}."

@@ -17,8 +17,9 @@ from pellucid.pipeline.tables import Score, read_scores
 class RunRecord:
     """The part of `<paper>.run.json` that the report shows."""
 
-    models: dict[str, str]
     jobs: dict[str, Cost]
+    params: dict[str, Any] | None = None
+    """The first release did not record them."""
 
 
 @dataclass(frozen=True)

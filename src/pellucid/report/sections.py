@@ -1,6 +1,6 @@
 """A paper's part of the report: its main table, and the experiments that are folded away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pellucid.pipeline.claims import Finding
 from pellucid.report.layout import PUBLISHED, other_tables
@@ -27,7 +27,6 @@ class Section:
     results: Results
     findings: list[Finding]
     main: Table
-    compared: str
     folds: list[Fold]
 
     @property
@@ -49,11 +48,13 @@ def section(results: Results) -> Section:
     folds = [Fold("claims", "How each claim was judged", about, verdicts)]
     for task_name, title in {task.name: task.title for task in results.experiment.tasks}.items():
         in_main = any(cell.key in shown for task in results.tasks(task_name) for cell in task.cells())
-        tables = list(other_tables(results, task_name, shown, published))
+        tables = [
+            replace(table, title=f"{table.title}, in more detail") if table.title == main.title else table
+            for table in other_tables(results, task_name, shown, published)
+        ]
         folds.append(
             Fold(task_name, f"{title}, in more detail" if in_main else title, paper.experiments[task_name], tables)
         )
     quoted = any(row.mark == PUBLISHED for block in main.blocks for row in block.rows)
-    return Section(
-        paper, results, findings, main, paper.compared(results, quoted), [fold for fold in folds if fold.tables]
-    )
+    main = replace(main, comparability=paper.compared(results, quoted))
+    return Section(paper, results, findings, main, [fold for fold in folds if fold.tables])

@@ -76,6 +76,8 @@ class Table:
     corner: str = "System"
     """The heading over the rows' titles."""
     footnotes: Sequence[str] = ()
+    comparability: str = ""
+    """Whether the figures compare with the paper's. The page says so above the table, and an export with it."""
 
     def figures(self) -> list[Figure]:
         return [cell for block in self.blocks for row in block.rows for cell in row.cells if isinstance(cell, Figure)]

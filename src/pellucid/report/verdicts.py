@@ -64,11 +64,7 @@ def _qualification(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
 
     first = chosen[0].weakest
     if first.verdict == "fails" and chosen[0].effects[1:]:
-        return "; ".join(
-            f"{on([finding])}, {in_sentence(rival.title)} is ahead in {in_sentence(finding.weakest.metric.title)}"
-            for finding in chosen
-            if (rival := finding.weakest.rival)
-        )
+        return "; ".join(f"{on([finding])}, {_refutation(finding)}" for finding in chosen)
     if first.margin and first.score.low == first.score.high:
         return f"the two are right on just the same items, but {first.score.n:,} may be too few to show a gap"
     others = [finding for finding in group if finding.verdict != first.verdict]
@@ -77,7 +73,15 @@ def _qualification(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
         return ""
     if not any(finding.claim.backbone in backbones for finding in others):
         return f"with {listed(backbones)}"
-    return f"except {on(others)}" if len(others) < len(chosen) else on(chosen)
+    return f"in {len(chosen)} of {len(group)} settings" if len(others) < len(chosen) else on(chosen)
+
+
+def _refutation(finding: Finding) -> str:
+    metrics = defaultdict(list)
+    for effect in finding.effects:
+        if effect.verdict == "fails" and effect.rival:
+            metrics[in_sentence(effect.rival.title)].append(in_sentence(effect.metric.title))
+    return listed([f"{rival} is ahead in {listed(titles)}" for rival, titles in metrics.items()])
 
 
 def place(finding: Finding, group: Sequence[Finding]) -> str:

@@ -1,6 +1,7 @@
 """The tasks and claims of the Attention-over-Attention reader."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pellucid.experiments.aoa import metrics
 from pellucid.experiments.aoa.systems import AVERAGED, READER, AoASetup, Systems, all_systems
@@ -33,6 +34,8 @@ def declare(setup: AoASetup) -> Experiment:
             "pretrained_alone",
         ),
     ]
+    if setup.params.model.query_weights == "average":  # Neither reader then has the second attention
+        claims = [replace(claim, datasets=[]) if AVERAGED in claim.rivals else claim for claim in claims]
     products = [
         *(f"{systems.folder}/model/pellucid.json" for systems in cloze_sets),
         f"{setup.folder}/local_costs.json",

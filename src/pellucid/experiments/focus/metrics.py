@@ -30,7 +30,7 @@ LOSSES = [
     Metric(
         f"percent_of_rows_losing_{share}",
         f"Rows losing {share} highlights",
-        f"The percentage of rows that lose {share} of their highlights to the window.",
+        f"The percentage of rows that lose {share} of their highlights in that way.",
         "lower",
     )
     for share in ("some", "all")

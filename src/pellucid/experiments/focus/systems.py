@@ -91,9 +91,11 @@ class Systems:
         return entries
 
     def cut_off(self) -> Entry:
-        about = "The highlights that no method can find, since they lie past the generator's window."
+        about = (
+            "The highlights that no method can find, since they lie past the window or in a dropped turn of the chat."
+        )
         settings = self.settings("backbone", "model.max_source_tokens", "model.prompt")
-        system = self._system("cut_off", "control", "Highlights past the window", about, settings=settings)
+        system = self._system("cut_off", "control", "Highlights cut off", about, settings=settings)
         return Entry(system, f"{self.seed_folder}/attribution.jsonl".format(seed=self.setup.shared.seed))
 
     def steered(self) -> list[Entry]:

@@ -13,7 +13,7 @@ def declare(setup: RCMDSetup) -> Experiment:
     similarity = [_similarity(setup, dataset, "test") for dataset in params.datasets]
     if len(similarity) > 1:
         entries = [Entry(entry.system) for entry in similarity[-1].entries]
-        data = Caption("Mean", "The mean of the similarity sets, each of which counts the same.")
+        data = Caption(f"Mean of {len(similarity)}", "The mean of the similarity sets, each of which counts the same.")
         similarity.append(
             Task("similarity", "Similarity", "mean", [metrics.SPEARMAN], entries, mean_of=[*similarity], data=data)
         )
@@ -39,13 +39,21 @@ def declare(setup: RCMDSetup) -> Experiment:
 
 
 def _claims(setup: RCMDSetup, overall: str) -> Iterator[Claim]:
-    """Each is judged apart for every backbone. `overall` is the mean, or the only similarity set."""
-    similarity, alignment = ([metrics.SPEARMAN], [overall]), ([metrics.ALIGNMENT_F1], setup.params.alignment_datasets)
+    """Each is judged apart for every backbone. `overall` is the mean, or the only similarity set.
+
+    The paper scores alignment without the weak gold links, so its claims are judged that way too.
+    """
+    aligned = setup.params.alignment_datasets
+    similarity, filtered, unfiltered = (
+        ([metrics.SPEARMAN], [overall]),
+        ([metrics.FILTERED_F1], aligned),
+        ([metrics.ALIGNMENT_F1], aligned),
+    )
     for text, label, system, rival, (measured, datasets) in [
         ("CLRCMD scores similarity better than SimCSE", "Similarity beats SimCSE", "clrcmd", "simcse_avg", similarity),
-        ("CLRCMD aligns chunks better than SimCSE", "Alignment beats SimCSE", "clrcmd", "simcse_avg", alignment),
-        ("untrained RCMD aligns better than pooling", "RCMD beats pooling", "rcmd", "mean_pooling", alignment),
-        ("the aligner beats the paper's rule, untrained", "The aligner beats the rule", "aligner", "rcmd", alignment),
+        ("CLRCMD aligns chunks better than SimCSE", "Alignment beats SimCSE", "clrcmd", "simcse_avg", filtered),
+        ("untrained RCMD aligns better than pooling", "RCMD beats pooling", "rcmd", "mean_pooling", filtered),
+        ("our rule for linking chunks beats the paper's", "Our aligner wins", "aligner", "rcmd", unfiltered),
     ]:
         for encoder in (encoder for encoder in encoders(setup) if encoder.kind == "clrcmd"):
             row, rivals = encoder.row(system), [encoder.row(rival)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pellucid.experiments.rcmd.metrics import ALIGNMENT_F1, SPEARMAN
+from pellucid.experiments.rcmd.metrics import ALIGNMENT_F1, FILTERED_F1, SPEARMAN
 from pellucid.experiments.rcmd.params import RCMDParams, Variant
 from pellucid.pipeline.captions import backbone_title, describe_changes
 from pellucid.pipeline.declarations import Metric, Parts, Rival, Role, System, minus, per_seed
@@ -103,10 +103,13 @@ class Encoder:
         role, title, about, keys = PLANS[plan]
         system = self._system(plan, title, about, role, self.settings(*keys) | {"method": plan})
         rivals = self._minus(SPEARMAN, "mean_pooling") + self._minus(ALIGNMENT_F1, "rcmd")
+        if plan == "mean_pooling" and not self.trained_under:
+            rivals += self._minus(FILTERED_F1, "rcmd")
         if plan == self.trained_under:
             system = replace(system, name=self.name, title=self._title, about=f"{about} It is trained for that score.")
             if plan == "rcmd":
                 rivals += self._minus(SPEARMAN, "simcse_avg") + self._minus(ALIGNMENT_F1, "simcse_avg")
+                rivals += self._minus(FILTERED_F1, "simcse_avg")
         return replace(system, rivals=[rival for rival in rivals if rival.system != system.name])
 
     def aligner(self) -> System:

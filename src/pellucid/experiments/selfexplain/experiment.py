@@ -40,7 +40,7 @@ def _claims(setup: SelfExplainSetup) -> list[Claim]:
             params.accuracy_margin,
         ),
         Claim(
-            "LIL, as written, ranks phrases by their effect on the label",
+            "LIL, with the paper's sign, passes our test of deleting its phrases",
             "LIL follows deletion",
             "lil_paper",
             [],
@@ -48,7 +48,7 @@ def _claims(setup: SelfExplainSetup) -> list[Claim]:
             audited,
         ),
         Claim(
-            "LIL's phrases, as written, tell the label better than random ones",
+            "LIL's phrases tell the label better than random ones",
             "LIL's phrases beat random",
             "fresh_lil_paper",
             ["fresh_random"],
@@ -64,7 +64,7 @@ def _claims(setup: SelfExplainSetup) -> list[Claim]:
             fresh,
         ),
         Claim(
-            "predicted deletion is more comprehensive than integrated gradients",
+            "predicted deletion, our one-pass ranking, beats integrated gradients",
             "Predicted deletion wins",
             "predicted_deletion",
             ["integrated_gradients"],
@@ -72,8 +72,8 @@ def _claims(setup: SelfExplainSetup) -> list[Claim]:
             audited,
         ),
         Claim(
-            "the deletion head's phrases beat random ones",
-            "The head's phrases beat random",
+            "predicted deletion's phrases beat random ones",
+            "Its phrases beat random",
             "fresh_predicted_deletion",
             ["fresh_random"],
             on_evidence,
@@ -99,7 +99,8 @@ def _mean(setup: SelfExplainSetup, accuracies: Sequence[Task]) -> Task:
         }
         entries.append(Entry(replace(systems[0], dataset="mean", parts=parts)))
     settings = setup.settings("datasets")
-    data = Caption("Mean", "The mean of the data sets, each of which counts the same.")
+    mean = Caption(f"Mean of {len(accuracies)}", "The mean of the data sets, each of which counts the same.")
+    data = mean if accuracies[1:] else accuracies[0].data
     return Task(
         "accuracy",
         "Classification",

@@ -30,7 +30,7 @@ EVIDENCE: dict[Evidence, tuple[Role, str, Evidence | None]] = {
     "random": ("control", "random phrases", None),
     "lil_paper": ("paper", "LIL's phrases, as written", "random"),
     "lil": ("ablation", "LIL's phrases, sign flipped", "random"),
-    "predicted_deletion": ("addition", "the deletion head's phrases", "random"),
+    "predicted_deletion": ("addition", "predicted deletion's phrases", "random"),
     "random_for_gil": ("control", "as many random words as GIL's concepts have", None),
     "gil": ("paper", "GIL's concepts", "random_for_gil"),
     "random_for_lil_and_gil": ("control", "as many random words as LIL and GIL have", None),

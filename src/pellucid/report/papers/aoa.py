@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pellucid.aoa.results import Answer
-from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.captions import Caption, counted
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
 from pellucid.report.results import Results
@@ -21,10 +21,8 @@ SYSTEMS = [
     *("reranked", "ensemble", "ensemble_reranked", "pretrained_alone", "reranked_with_pretrained"),
 ]
 
-PAPERS_OWN = Caption("The paper's", "From its submission to ACL 2017, for the system in the row above.")
-HILLS = Caption(
-    "Hill et al. 2016", "From the paper that made CBT, for the row above. Their n-gram model is of order 5."
-)
+PAPERS_OWN = Caption("{}, in the paper", "From its submission to ACL 2017.")
+HILLS = Caption("{}, in Hill et al. 2016", "From the paper that made CBT. Their n-gram model is of order 5.")
 COLUMNS = ("named_entities_dev", "named_entities", "common_nouns_dev", "common_nouns")
 ON_CBT = {
     "most_frequent_candidate": (HILLS, (29.9, None, 27.3, None)),
@@ -43,6 +41,8 @@ CBT = ("cbt", "cbt_rebuilt")
 
 
 def _published(results: Results) -> list[Published]:
+    if results.setup.params.model.query_weights == "average":  # That is not the paper's reader
+        return []
     rows = []
     for system, (source, figures) in ON_CBT.items():
         values = {
@@ -69,14 +69,25 @@ def _accuracies(results: Results, published: Sequence[Published]) -> Table:
 
 def _compared(results: Results, quoted: bool) -> str:
     tuned = "The re-rankers are tuned on dev, which flatters their dev columns."
+    params = results.setup.params
     if not quoted:
-        return f"The published figures are on other questions, so none is quoted here. {tuned}"
-    if "cbt_rebuilt" in results.setup.params.datasets:
+        return f"The published figures are for other questions or another reader, so none is quoted here. {tuned}"
+    if "cbt_rebuilt" in params.datasets:
         return (
             "The published rows are on the official CBT. Rebuilt questions follow its recipe but are not the same "
             f"ones, so compare the gaps between rows, and not their levels. {tuned}"
         )
-    return f"The published rows are on the same official questions, and compare under the same settings. {tuned}"
+    ours = "ours on a subset of them" if params.dev_size or params.test_size else "so are ours"
+    levels = "Levels compare only at the paper's size."
+    return f"The published rows are on the official questions, and {ours}. {levels} {tuned}"
+
+
+def _setup(results: Results) -> str:
+    model, epochs = results.setup.params.model, counted(results.setup.params.training.epochs, "epoch")
+    return (
+        f"The paper's reader has embeddings of 384 and states of 256. This run's has {model.embedding_size} and "
+        f"{model.hidden_size}, and trains for {epochs}."
+    )
 
 
 PAPER = Paper(
@@ -93,6 +104,7 @@ PAPER = Paper(
         "attention, β, weighs those words. Three n-gram models then re-rank the best candidates: a global one of the "
         "training books, a local one of this story, and one of word classes."
     ),
+    setup=_setup,
     main_table=_accuracies,
     published=_published,
     compared=_compared,
@@ -102,6 +114,7 @@ PAPER = Paper(
     },
     result_type=Answer,
     on_examples=(
+        "A seeded draw from the sample's stories. "
         "The reader's probability of its answer is divided among that word's mentions, and again among the query's "
         "words. A score is a candidate's lead over the best of the others, and the next columns divide it among the "
         "features."

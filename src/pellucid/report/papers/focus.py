@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pellucid.experiments.focus.systems import STEERED
 from pellucid.focus.results import Attribution, Steering
+from pellucid.pipeline.captions import backbone_title, listed
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
 from pellucid.report.results import Results
@@ -22,6 +23,17 @@ def _steering(results: Results, published: Sequence[Published]) -> Table:
     return replace(tables[0], title=tasks[0].title, blocks=blocks, terms=[task.data for task in tasks])
 
 
+def _setup(results: Results) -> str:
+    params, generators = results.setup.params, []
+    for dataset in params.datasets:
+        group, unit = (params.news, "texts") if params.is_news(dataset) else (params, "turns")
+        size = f"at most {group.train_size:,} {unit} of " if group.train_size else ""
+        generators.append(f"{backbone_title(group.backbone)} on {size}{results.setup.caption(dataset).title}")
+    return (
+        f"The paper has Blenderbot-400M for dialogue and BART-base for news. This run fine-tunes {listed(generators)}."
+    )
+
+
 PAPER = Paper(
     title="Focus vectors",
     citation=Citation(
@@ -36,6 +48,7 @@ PAPER = Paper(
         "labels: their training highlights are found by leaving each sentence out, and seeing how far the target's "
         "probability falls. They are tested on the highlights that come with the data."
     ),
+    setup=_setup,
     main_table=_steering,
     compared=lambda *_: "The paper's own figures could not be checked against a source, so none is quoted here.",
     experiments={
@@ -49,7 +62,8 @@ PAPER = Paper(
     pictures={"dial": ("dial", "Adherence, fluency and repetition at each strength.")},
     result_type=Attribution | Steering,
     on_examples=(
+        "The dialogue is a seeded draw from the sample, and any news article is a fixed one that is made up. "
         "A sentence's score is the fall in the target's log probability without it. Each source is then steered to "
-        "each of its sentences in turn, which has no one true answer. A news article here is made up."
+        "each of its sentences in turn, which has no one true answer."
     ),
 )

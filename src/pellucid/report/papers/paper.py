@@ -43,6 +43,8 @@ class Paper:
     title: str
     citation: Citation
     about: str
+    setup: Callable[[Results], str]
+    """What was trained here, beside what the paper trained."""
     main_table: Callable[[Results, Sequence[Published]], Table]
     compared: Callable[[Results, bool], str]
     """Says whether the figures compare with the paper's. It is told whether the main table has any published ones."""

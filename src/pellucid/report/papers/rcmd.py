@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pellucid.experiments.rcmd.systems import WORD_OVERLAP, encoders
-from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.captions import Caption, counted, listed
 from pellucid.rcmd.results import Comparison
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
@@ -60,6 +60,14 @@ def _compared(results: Results, quoted: bool) -> str:
     return f"{text} {unchecked}"
 
 
+def _setup(results: Results) -> str:
+    params = results.setup.params
+    backbones = listed([encoder.backbone_title for encoder in encoders(results.setup) if encoder.kind == "clrcmd"])
+    epochs = {group.training.epochs for group in [params, *params.other_backbones.values()]}
+    length = listed([counted(count, "epoch") for count in sorted(epochs)])
+    return f"The paper trains BERT-base for 3 epochs. This run trains {backbones} for {length}."
+
+
 PAPER = Paper(
     title="RCMD and CLRCMD",
     citation=Citation(
@@ -74,6 +82,7 @@ PAPER = Paper(
         "word links. CLRCMD is an encoder that is trained for that score. Its rival, SimCSE-avg, is trained alike for "
         "the cosine of the mean vectors. “Untrained” means the backbone as it was downloaded."
     ),
+    setup=_setup,
     main_table=_similarities,
     published=_published,
     compared=_compared,
@@ -90,5 +99,8 @@ PAPER = Paper(
         "examples": ("heat_maps", "Each token pair's part of the score, for two of the pairs above."),
     },
     result_type=Comparison,
-    on_examples="Each card's rows add up to its similarity. Words with no partner are orange and underlined.",
+    on_examples=(
+        "A seeded draw from the sample's pairs. Each card's rows add up to its similarity. RCMD moves every token "
+        "somewhere. It is Pellucid's aligner that finds some words no partner, and those are orange and underlined."
+    ),
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.captions import Caption, backbone_title, counted
 from pellucid.pipeline.statistics import DIFFERENCE
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
@@ -16,12 +16,24 @@ LEAD = ("selfexplain", "accuracy_minus_plain")
 
 def _accuracies(results: Results, published: Sequence[Published]) -> Table:
     """The last row is the one that the claim of no cost rests on."""
-    tasks = results.tasks("accuracy")
+    tasks = [task for task in results.tasks("accuracy") if len(task.mean_of) != 1]
     table = tabulate("selfexplain.main", "Classification", plain_figures(results, tasks), tasks, published)
     paired = [pair for task in tasks for pair in results.figures(task) if pair[0].key[1:] == LEAD]
     (lead,) = tabulate("", "", paired, tasks).blocks[0].rows
     lead = replace(lead, caption=Caption("SelfExplain minus plain encoder", DIFFERENCE.definition))
     return replace(table, blocks=[Block([*table.blocks[0].rows, lead])])
+
+
+def _setup(results: Results) -> str:
+    params = results.setup.params
+    texts = f"{params.train_size:,} texts of each set" if params.train_size else "each whole set"
+    text = (
+        f"The paper has RoBERTa-base and XLNet-base. This run trains {backbone_title(params.backbone)} for "
+        f"{counted(params.training.epochs, 'epoch')} on {texts}."
+    )
+    if results.record.params is None:
+        text += " It is older than the margin that “no cost” is judged by, and has no mean for the plain encoder."
+    return text
 
 
 PAPER = Paper(
@@ -38,6 +50,7 @@ PAPER = Paper(
         "layer (GIL) retrieves similar phrases from the training set, called concepts. The authors' code flips the "
         "sign of LIL's scores. The claims are judged on the paper's formula, and the tables have both."
     ),
+    setup=_setup,
     main_table=_accuracies,
     compared=lambda *_: "The paper's own figures could not be checked against a source, so none is quoted here.",
     experiments={
@@ -54,6 +67,7 @@ PAPER = Paper(
     },
     result_type=Classification,
     on_examples=(
+        "A seeded draw from the sample's reviews, or from your own texts if their data set is the first. "
         "The phrases are ranked by predicted deletion, Pellucid's addition. A score is the fall in the label's log "
         "odds without that phrase, so a negative one is evidence against it. Concepts are similar evidence and not a "
         "cause of the label. Unless the data set is your own, they come from the sample's training reviews here."

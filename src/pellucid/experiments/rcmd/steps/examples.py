@@ -41,6 +41,7 @@ def run(
                 axes.set_title(f"{title}: the cells sum to {float(cells.sum()):.3f}")
         drawing.supxlabel(
             "Contributions of token pairs, from the CLRCMD encoder. Each map has its own scale.\n"
-            f"A word marked{NO_PARTNER} has no partner. Its hatched cells count in the score, but they are no link.",
+            f"A word marked{NO_PARTNER} gets no partner from Pellucid's aligner. "
+            "Its hatched cells still count in the score.",
             fontsize=9,
         )
