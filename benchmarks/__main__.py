@@ -15,7 +15,8 @@ from pellucid.pipeline import machine
 from pellucid.pipeline.forking import THREADS
 from pellucid.pipeline.tables import write_csv
 
-NAMES = ("classify", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts", "coverage")
+TIMED = ("classify", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts")
+NAMES = (*TIMED, "coverage", "sentences", "legibility", "no_source")
 REPORTS = Path("reports/benchmarks")
 
 

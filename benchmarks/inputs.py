@@ -6,19 +6,35 @@ from pathlib import Path
 from pellucid.aoa.questions import build_questions
 from pellucid.aoa.settings import QuestionSettings
 from pellucid.corpora.books import TaggedBook, read_cbt_books
+from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.cloze import Question
+from pellucid.corpora.download import download
 from pellucid.corpora.examples import seeded_subset
 from pellucid.corpora.news import read_sourcesum
 from pellucid.corpora.personachat import read_highlights
 from pellucid.corpora.sst import read_sst5
 from pellucid.corpora.sts import read_stsb
+from pellucid.corpora.xquad import read_xquad
 from pellucid.focus.examples import FocusExample, dialogue_example
 
 CORPORA = Path("data/downloads/cpu")
 CLASSIFIER = Path("results/cpu/selfexplain/sst2/model")
 GENERATOR = Path("results/sample/focus/sample_dialogues/model")
 READER = Path("results/sample/aoa/sample_stories/common_nouns/model")
+LANGUAGES = ("en", "zh", "hi", "ar", "th")
 SEED = 1
+
+
+def corpus_file(path: str) -> Path:
+    """A file of the catalogue, downloaded if it is not there yet."""
+    (entry,) = (entry for entry in read_catalogue(Path("data/catalogue.tsv")) if entry.path == path)
+    download(path, entry.sha256, entry.url, CORPORA / path)
+    return CORPORA / path
+
+
+def paragraphs(language: str) -> list[str]:
+    articles = read_xquad(corpus_file(f"xquad/xquad.{language}.json"))
+    return [paragraph.context for article in articles for paragraph in article.paragraphs]
 
 
 def reviews(count: int | None, splits: tuple[str, ...] = ("test",)) -> list[str]:

@@ -36,3 +36,16 @@ def test_json_lines_round_trip_and_name_a_bad_line(tmp_path):
     path.write_text('{"text": "a", "label": "b"}\n{"text": "a"}\n')
     with pytest.raises(InputError, match=r"rows.jsonl, line 2: label"):
         read_jsonl(path, LabelledText)
+
+
+def test_a_folder_that_cannot_be_renamed_has_its_contents_exchanged(tmp_path, monkeypatch):
+    monkeypatch.setattr("pellucid.files.is_fixed", lambda path: path == tmp_path)
+    (tmp_path / "old").touch()
+    with pytest.raises(KeyboardInterrupt), atomic(tmp_path) as staged:
+        staged.mkdir()
+        raise KeyboardInterrupt
+    assert list(tmp_path.iterdir()) == [tmp_path / "old"]
+    with atomic(tmp_path) as staged:
+        staged.mkdir()
+        (staged / "new").touch()
+    assert list(tmp_path.iterdir()) == [tmp_path / "new"]

@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from pellucid.errors import InputError, SetupError
 T = TypeVar("T")
 
 PARTIAL = ".partial-"
+CHECKPOINTS = ".checkpoints"
 MANIFEST = "pellucid.json"
 """The file that describes a saved model, and holds the hash of every other file in its folder."""
 
@@ -26,6 +27,9 @@ MANIFEST = "pellucid.json"
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a temporary path for a file or folder, which replaces `path` only if the block succeeds."""
     with _naming_a_full_disk(path):
+        if is_fixed(path):
+            yield from _in_place(path)
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
         staging = Path(tempfile.mkdtemp(prefix=f"{PARTIAL}{path.name}-", dir=path.parent))
         written, old = staging / path.name, staging / f"{path.name}.old"
@@ -38,6 +42,35 @@ def atomic(path: Path) -> Iterator[Path]:
             if old.exists() and not path.exists():
                 old.rename(path)
             shutil.rmtree(staging)
+
+
+def is_fixed(path: Path) -> bool:
+    """Whether it exists and cannot be renamed: it is mounted, like a Docker volume, or its parent is read-only."""
+    if not path.exists():
+        return False
+    from psutil import disk_partitions  # `Path.is_mount` misses a folder that is mounted from the same disk
+
+    path = path.resolve()
+    return not os.access(path.parent, os.W_OK) or any(disk.mountpoint == str(path) for disk in disk_partitions(True))
+
+
+def _in_place(path: Path) -> Iterator[Path]:
+    """A file is copied over, and a folder's contents are exchanged. Either happens only once the new one is whole."""
+    with tempfile.TemporaryDirectory(prefix=PARTIAL, dir=path if path.is_dir() else None) as name:
+        written, old = Path(name, "new"), Path(name, "old")
+        yield written
+        if not path.is_dir():
+            shutil.copyfile(written, path)
+            return
+        old.mkdir()
+        kept = {Path(name).name, CHECKPOINTS, "lost+found"}
+        moves = [(entry, old / entry.name) for entry in path.iterdir() if entry.name not in kept]
+        moves += [(entry, path / entry.name) for entry in written.iterdir()]
+        with ExitStack() as undo:
+            for source, destination in moves:
+                source.rename(destination)
+                undo.callback(destination.rename, source)
+            undo.pop_all()
 
 
 @contextmanager

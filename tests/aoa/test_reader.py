@@ -4,13 +4,15 @@ import numpy as np
 import pytest
 import torch
 
+from pellucid.aoa.asking import ask
 from pellucid.aoa.evaluate import reader_accuracy
 from pellucid.aoa.nbest import MIN_PROBABILITY
-from pellucid.aoa.reader import Reader, passages
+from pellucid.aoa.reader import Reader, mentions, passages, sum_by_word
 from pellucid.aoa.settings import ReaderSettings
 from pellucid.aoa.train import train_reader
 from pellucid.aoa.vocabulary import Vocabulary
 from pellucid.corpora.cloze import Question
+from pellucid.errors import InputError
 from pellucid.training.settings import TrainingSettings
 
 SMALL = {"embedding_size": 4, "hidden_size": 4}
@@ -74,3 +76,14 @@ def test_a_hidden_name_learns_no_embedding(share, learnt):
     trained, _ = train_reader(questions, questions, settings=settings, training=training, seed=0)
     moved = dict(zip(trained.vocabulary.words, trained.model.embedding.weight.abs().amax(1) > 0.05, strict=False))
     assert {word for word in ("ana", "key") if moved[word]} == learnt
+
+
+def test_votes_are_summed_by_word_as_the_table_of_mentions_sums_them():
+    document, words = ["a", "key", "a", "door"], ["Door", "river", "a"]
+    votes = np.random.default_rng(0).random((len(document), 3))
+    assert sum_by_word(votes, document, words) == pytest.approx(mentions(document, words) @ votes)
+
+
+def test_a_query_and_a_document_that_would_fill_the_memory_are_refused():
+    with pytest.raises(InputError, match="16,004,000 pairs, and the limit is 10,000,000"):
+        ask("key " * 4000, "a " * 4000 + "XXXXX")

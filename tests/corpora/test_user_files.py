@@ -128,7 +128,7 @@ def test_no_plain_line_is_lost_to_one_that_looks_like_a_header(read, monkeypatch
         ("text,label\na,b\n,c\n", "d.csv", "line 3: text is empty"),
         ("text,Text,label\na,b,c\n", "d.csv", "two columns are named"),
         (f"text,label\n{'a' * 200_000},b\n", "d.csv", "line 2: .* the limit is 100,000"),
-        ('{"text": "a", "label": "b"}\n{"text": "c"}', "d.jsonl", "line 2 has no column 'label'"),
+        ('{"text": "a", "label": "b"}\n{"text": "c"}', "d.jsonl", "line 2: label is empty"),
         ('{"text": "a", "label": "b"}\n{"text": ', "d.jsonl", "line 2 is not JSON"),
         ('{"text": "\\ud83d", "label": "b"}', "d.jsonl", "line 1: .* half of a character"),
         (b"\xd0\xcf\x11\xe0\0\0", "d.xls", "Save it as CSV"),

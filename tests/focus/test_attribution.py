@@ -99,7 +99,8 @@ def test_without_a_target_the_models_own_output_is_attributed(generator, source)
     assert generator.attribute(source).target == generator.steer(source).output != ""
 
 
-def test_the_part_of_a_target_that_was_not_scored_is_named(generator, source):
+def test_the_part_of_a_target_that_was_not_scored_is_named(generator, source, monkeypatch):
+    monkeypatch.setattr(generator.backbone.tokenizer, "model_max_length", 8)
     result = generator.attribute(source, "the film is long and the book is funny")
     assert [span.text for span in result.target_unread] == ["is funny"]
     assert "is funny</p>" in result._repr_html_().partition("window")[2]

@@ -9,7 +9,7 @@ from tokenizers import ByteLevelBPETokenizer
 
 import pellucid
 from pellucid.selfexplain.audit.integrated_gradients import integrated_gradients
-from pellucid.selfexplain.deletion.measuring import log_odds
+from pellucid.selfexplain.deletion.explained import log_odds
 from pellucid.selfexplain.encoding import encode
 
 TEXT = "The plot isn't thin, and the cast is wonderful."

@@ -7,7 +7,8 @@ import torch
 
 from pellucid.errors import InputError
 from pellucid.selfexplain.audit.faithfulness import correlations
-from pellucid.selfexplain.deletion.measuring import log_odds, measure_deletions, only, without
+from pellucid.selfexplain.deletion.explained import log_odds
+from pellucid.selfexplain.deletion.measuring import measure_deletions, only, without
 from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks
 from pellucid.selfexplain.phrases import strongest
 from pellucid.selfexplain.results import Phrase
@@ -62,7 +63,7 @@ def test_a_measured_score_is_the_fall_in_the_predicted_labels_log_odds():
 def test_verifying_goes_on_until_the_strongest_phrases_are_all_measured():
     text = "a superb yet slow warm film"
     guesses = predicted(text, film=9, superb=2, slow=-1.5, warm=0.5, yet=0.1)
-    (phrases,) = verify_predictions(partial(measure_deletions, lexicon, [text], list(lexicon([text]))), [guesses], 2)
+    (phrases,) = verify_predictions(partial(measure_deletions, lexicon, [text], list(lexicon([text]))), [guesses], [2])
     assert [(p.text, p.score, p.probability_without is not None) for p in strongest(phrases)] == [
         *[("superb", 3, True), ("slow", -2, True)],
         *[("warm", 0.5, False), ("yet", 0.1, False), ("film", 0, True)],
@@ -72,7 +73,7 @@ def test_verifying_goes_on_until_the_strongest_phrases_are_all_measured():
 def test_verifying_leaves_lils_scores_as_they_are():
     text = "superb film"
     measure = partial(measure_deletions, lexicon, [text], list(lexicon([text])))
-    ((first, second),) = verify_ranks(measure, [predicted(text, superb=-1, film=0.3)], 1)
+    ((first, second),) = verify_ranks(measure, [predicted(text, superb=-1, film=0.3)], [1])
     assert (first.score, first.probability_without, second.score) == (-1, None, 0.3)
     assert second.probability_without == pytest.approx(1 / (1 + math.exp(-3)))
 

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 from pellucid import PostHocClassifier
 from pellucid.errors import InputError
@@ -49,3 +49,77 @@ def test_a_long_text_is_the_mean_of_its_windows_and_has_evidence_in_each(classif
 def test_an_encoder_with_no_trained_labels_is_refused(tiny_encoder):
     with pytest.raises(InputError, match="was not saved as a classifier"):
         PostHocClassifier.load(tiny_encoder)
+
+
+def with_head(tiny_encoder, chart_parser, labels, problem_type=None, **options):
+    config = AutoConfig.from_pretrained(tiny_encoder, num_labels=labels, initializer_range=0.3)
+    config.problem_type = problem_type
+    torch.manual_seed(0)
+    model, tokenizer = (
+        AutoModelForSequenceClassification.from_config(config),
+        AutoTokenizer.from_pretrained(tiny_encoder),
+    )
+    classifier = PostHocClassifier.from_model(model, tokenizer, **options)
+    classifier.parser = chart_parser
+
+    def logits(*texts, **options):
+        return model(**tokenizer(*([text] for text in texts), return_tensors="pt", **options)).logits[0].detach()
+
+    return classifier, logits
+
+
+TEXT, PAIR = "The film is good.", "The book is long, but the music is good."
+
+
+@pytest.mark.parametrize("problem_type", [None, "regression"])
+def test_a_single_output_is_explained_on_both_texts(tiny_encoder, chart_parser, problem_type):
+    classifier, logits = with_head(tiny_encoder, chart_parser, 1, problem_type)
+    result, own = classifier.classify(TEXT, PAIR), logits(TEXT, PAIR)
+    assert result.output == pytest.approx(own.item(), abs=1e-5)
+    assert result.probability == (None if problem_type else pytest.approx(own.sigmoid().item(), abs=1e-5))
+    assert result.phrases and result.pair_phrases
+    for phrase in result.phrases:
+        assert phrase.score == pytest.approx((own - logits(without(TEXT, [phrase]), PAIR)).item(), abs=1e-4)
+    for phrase in result.pair_phrases:
+        assert phrase.output_without == pytest.approx(logits(TEXT, without(PAIR, [phrase])).item(), abs=1e-4)
+    assert ("probability" in result._repr_html_().lower()) == (problem_type is None)
+
+
+@pytest.mark.parametrize("window", [12, 13, 18])
+def test_a_long_pair_is_cut_as_its_tokenizer_would_cut_it(tiny_encoder, chart_parser, window):
+    classifier, logits = with_head(tiny_encoder, chart_parser, 1)
+    classifier.max_tokens = window
+    result = classifier.classify(f"{TEXT} {TEXT}", PAIR)
+    own = logits(f"{TEXT} {TEXT}", PAIR, truncation=True, max_length=window)
+    assert result.output == pytest.approx(own.item(), abs=1e-5)
+    assert result.pair_unread[0].end == len(PAIR)
+    assert max(phrase.end for phrase in result.pair_phrases) <= result.pair_unread[0].start
+
+
+def test_labels_can_be_independent_where_the_config_is_silent(tiny_encoder, chart_parser):
+    classifier, logits = with_head(tiny_encoder, chart_parser, 4, problem_type=None)
+    classifier = PostHocClassifier(classifier.backbone, "multi_label_classification")
+    classifier.parser = chart_parser
+    result, own = classifier.classify(PAIR, label="LABEL_2"), logits(PAIR).sigmoid()
+    assert [result.probabilities[f"LABEL_{n}"] for n in range(4)] == pytest.approx(own.tolist(), abs=1e-5)
+    assert set(result.predicted) == {f"LABEL_{n}" for n in range(4) if own[n] > 0.5}
+    after = logits(without(PAIR, result.phrases[:1])).sigmoid()[2]
+    assert result.phrases[0].probability_without == pytest.approx(after.item(), abs=1e-5)
+
+
+def test_a_label_of_the_users_choice_is_explained_and_the_prediction_is_still_given(tiny_encoder, chart_parser):
+    classifier, logits = with_head(tiny_encoder, chart_parser, 3)
+    least, most = (f"LABEL_{int(place)}" for place in logits(PAIR).argsort()[[0, -1]])
+    result = classifier.classify(PAIR, label=least)
+    assert (result.label, result.predicted) == (least, [most])
+    after = logits(without(PAIR, result.phrases[:1])).softmax(0)[int(least[-1])]
+    assert result.phrases[0].probability_without == pytest.approx(after.item(), abs=1e-5)
+    assert f"the model chooses {most}" in result._repr_html_()
+    with pytest.raises(InputError, match=r"no label 'sad'\. Choose from: LABEL_0"):
+        classifier.classify(PAIR, label="sad")
+
+
+def test_a_prompt_is_read_and_never_deleted(tiny_encoder, chart_parser):
+    classifier, logits = with_head(tiny_encoder, chart_parser, 1, prompt="story:")
+    for phrase in classifier.classify(TEXT).phrases:
+        assert phrase.output_without == pytest.approx(logits(f"story: {without(TEXT, [phrase])}").item(), abs=1e-4)

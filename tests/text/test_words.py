@@ -14,6 +14,9 @@ from pellucid.text.words import plain_form, plain_text, split_words, treebank_fo
         ("$1,000.50 at 10:30... o'clock--no", "$ 1,000.50 at 10:30 ... o'clock -- no"),
         ("It 's fine , is n't it ?", "It 's fine , is n't it ?"),
         ("cafe\u0301🙂ok", "cafe\u0301 🙂 ok"),
+        ("स्कूल खुला है। مُدَرِّس می\u200cخواهم", "स्कूल खुला है । مُدَرِّس می\u200cخواهم"),
+        ("学校已经关闭𠀀iPhone。สะพานปิดแล้ว", "学校 已经 关闭 𠀀 iPhone 。 สะพาน ปิด แล้ว"),
+        ("👩\u200d👩\u200d👧❤\ufe0f", "👩\u200d👩\u200d👧 ❤\ufe0f"),
     ],
 )
 def test_words_split_as_in_the_penn_treebank(text, expected):
@@ -22,26 +25,11 @@ def test_words_split_as_in_the_penn_treebank(text, expected):
 
 @pytest.mark.parametrize("split", [split_words, split_sentences])
 @settings(derandomize=True, deadline=None, database=None)
-@given(text=st.text() | st.text("aB n't.!\"’-\n🙂"))
+@given(text=st.text() | st.text("aB n't.!\"’-\n🙂[1]*>:#大。ก\r)"))
 def test_spans_slice_the_text_and_lose_only_white_space(split, text):
     spans = split(text)
     assert all(text[span.start : span.end] == span.text != "" for span in spans)
     assert "".join("".join(span.text for span in spans).split()) == "".join(text.split())
-
-
-@pytest.mark.parametrize(
-    "sentences",
-    [
-        ["Mr. Fox met J. Smith.", '"Stop!" he cried.', "So did I.", "It cost 3.5 coins."],
-        ["no capitals here.", "still two sentences."],
-    ],
-)
-def test_sentences_end_at_stops_but_not_at_abbreviations(sentences):
-    assert [span.text for span in split_sentences(" ".join(sentences))] == sentences
-
-
-def test_a_blank_line_ends_a_sentence_and_a_line_break_does_not():
-    assert [span.text for span in split_sentences("A Title\r\n\r\nOne long\nline.")] == ["A Title", "One long\nline."]
 
 
 def test_treebank_forms_tell_opening_quotes_from_closing_ones():

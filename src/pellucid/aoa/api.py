@@ -17,12 +17,15 @@ from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import Question
 from pellucid.errors import InputError
 from pellucid.models.saving import open_saved, saving
+from pellucid.text.legibility import unknown_warning
 from pellucid.text.spans import best_first
 from pellucid.training.settings import Count, Settings
 
 KIND = "aoa"
 PRETRAINED_BEST = 10
 """When no candidates are given, the pretrained feature re-ranks this many of the document's words."""
+MOST_UNKNOWN = 0.75
+"""Past this share of a document, the result has a warning. It is high, as the reader can match words that are new."""
 
 
 class PretrainedConfig(Settings):
@@ -86,7 +89,9 @@ class AoAReader:
         read = list(zip(asked.document, question.document(), output.attention.tolist(), strict=True))
         votes = output.votes[question.candidates.index(answer)].tolist()
         known = self.readers[0].vocabulary
+        unknown = [span for span, word, _ in read if word not in known]
         return Answer(
+            warning=unknown_warning("document", document, unknown, MOST_UNKNOWN),
             document=document,
             query=query,
             answer=answer,
@@ -95,7 +100,7 @@ class AoAReader:
             query_words=best_first(span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote),
             method="reranked_with_pretrained" if pretrained else "reranked",
             model=self.name,
-            unknown=[span for span, word, _ in read if word not in known],
+            unknown=unknown,
             query_unknown=[span for span, word in zip(asked.query, question.query, strict=True) if word not in known],
             unread=[],
         )

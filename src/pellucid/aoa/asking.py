@@ -10,6 +10,9 @@ from pellucid.text.spans import Span
 from pellucid.text.subwords import require_text
 from pellucid.text.words import is_punctuation, plain_form, split_words, treebank_form
 
+MAX_WORD_PAIRS = 10_000_000
+"""They take about 30 bytes each."""
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -27,6 +30,11 @@ def ask(document: str, query: str, candidates: Iterable[str] | None = None, answ
     if (blanks := sum(word.text == BLANK for word in asked)) != 1:
         raise InputError(f"The query must have the word {BLANK} once, not {blanks} times.")
     sentences = [split_words(document, span.start, span.end) for span in split_sentences(document)]
+    if (pairs := len(asked) * sum(map(len, sentences))) > MAX_WORD_PAIRS:
+        raise InputError(
+            f"The reader weighs each word of the query against each of the document. These make {pairs:,} pairs, and "
+            f"the limit is {MAX_WORD_PAIRS:,}. Shorten the query."
+        )
     context = [[treebank_form(word, document) for word in sentence] for sentence in sentences]
     right = "" if answer is None else _one_word(answer, "answer")
     question = Question(context, [treebank_form(word, query) for word in asked], right, _choices(context, candidates))

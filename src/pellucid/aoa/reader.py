@@ -62,10 +62,23 @@ def passages(questions: Sequence[Question]) -> list[Passage]:
 
 def mentions(document: Sequence[str], words: Sequence[str]) -> NDArray[np.bool_]:
     """[word, document word]. Attention is summed by spelling and not by id, which two unknown words may share."""
-    numbers: dict[str, int] = {}
-    types = [numbers.setdefault(word, len(numbers)) for word in document]
-    found: NDArray[np.bool_] = np.equal.outer([numbers.get(word.lower(), -1) for word in words], types)
+    found: NDArray[np.bool_] = np.equal.outer(*_spellings(document, words))
     return found
+
+
+def sum_by_word(votes: NDArray[np.float64], document: Sequence[str], words: Sequence[str]) -> NDArray[np.float64]:
+    """The product of `mentions` and `votes` [document word, query word], without a row of mentions for each word."""
+    asked, spellings = _spellings(document, words)
+    sums = np.zeros((max(spellings, default=0) + 2, votes.shape[1]))  # The last row is for words that are not there
+    np.add.at(sums, spellings, votes)
+    return sums[asked]
+
+
+def _spellings(document: Sequence[str], words: Sequence[str]) -> tuple[list[int], list[int]]:
+    """A number for each of `words`, or -1, and for each word of the document."""
+    numbers: dict[str, int] = {}
+    spellings = [numbers.setdefault(word, len(numbers)) for word in document]
+    return [numbers.get(word.lower(), -1) for word in words], spellings
 
 
 class Reader:
@@ -105,5 +118,5 @@ class Reader:
         outputs = []
         for (question,), attended in zip(batch, self.attend(batch), strict=True):
             votes = attended[0].double().cpu().numpy()
-            outputs.append(ReaderOutput(votes.sum(0), mentions(question.document(), question.candidates) @ votes.T))
+            outputs.append(ReaderOutput(votes.sum(0), sum_by_word(votes.T, question.document(), question.candidates)))
         return outputs

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -61,11 +62,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
     logger.addHandler(messages)
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    # Python would die at once, and leave its temporary files behind.
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         app(arguments, prog_name="pellucid")
     except (PellucidError, OSError) as error:
         print(f"Error: {printable(str(error))}", file=sys.stderr)
         sys.exit(2)
     finally:
+        signal.signal(signal.SIGTERM, before)
         logger.removeHandler(messages)
         logger.propagate = True

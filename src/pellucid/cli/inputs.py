@@ -1,7 +1,7 @@
 """A verb's inputs, from the command line or a file, all checked before a model loads."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pellucid.corpora.user_files.grid import Columns, Row
@@ -11,14 +11,19 @@ from pellucid.text.subwords import require_text
 
 
 def gather(
-    typed: Sequence[Mapping[str, str | None]], file: Path | None, columns: Columns, sheet: str | None
+    typed: Sequence[Mapping[str, str | None]],
+    file: Path | None,
+    columns: Columns,
+    sheet: str | None,
+    encoding: str | None,
+    skip_bad_rows: bool,
 ) -> list[Row]:
     """`typed` has the fields of each input on the command line. A row has no place if it is the only one."""
     given = [fields for row in typed if (fields := {field: text for field, text in row.items() if text is not None})]
     if file is not None:
         if given:
             raise InputError(f"Give the {' and '.join(given[0])} on the command line or with --input, and not both.")
-        return read_rows(file, columns, sheet)
+        return read_rows(file, columns, sheet, encoding, skip_bad_rows)
     if not given or not given[0].keys() >= set(columns.required):
         wanted = "two texts" if "a" in columns.required else f"the {' and the '.join(columns.required)}"
         raise InputError(f"Give {wanted}, or a file with --input.")
@@ -37,10 +42,3 @@ def candidates_of(row: Row) -> list[str] | None:
 def split_candidates(listed: str) -> list[str]:
     """Split a list at bars, semicolons and commas. A number such as 1,000 stays one word."""
     return [word.strip() for word in re.split(r"[|;]|(?<!\d),|,(?!\d{3})", listed) if word.strip()]
-
-
-def check_each(rows: Sequence[Row], check: Callable[[Row], object]) -> None:
-    """Check all rows first, so that a bad last row is refused before any work is done on the others."""
-    for row in rows:
-        with row.named_in_errors():
-            check(row)

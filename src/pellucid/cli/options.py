@@ -18,11 +18,17 @@ Input = Annotated[
     Option("--input", metavar="FILE", help="CSV, TSV, JSON Lines, xlsx or plain lines. - is standard input."),
 ]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx file, if several have the columns.")]
+Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's, such as cp1251. The default is UTF-8.")]
+SkipBadRows = Annotated[
+    bool, Option("--skip-bad-rows", help="List the rows that cannot be used, as for an empty cell, and carry on.")
+]
 Column = Annotated[str | None, Option(metavar="NAME", help="That column's name in the file, if it has another.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, in input order, and nothing else.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write the evidence as one self-contained page.")]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a row for each input, for a spreadsheet.")]
-Prompt = Annotated[str | None, Option(metavar="TEXT", help="Put before each source, such as 'summarize:'.")]
+Prompt = Annotated[
+    str | None, Option(metavar="TEXT", help="Put before each text, and never evidence, as 'summarize:' is.")
+]
 
 
 def model_option(kinds: str) -> Any:

@@ -12,6 +12,7 @@ from typing import Any
 from pellucid.cli.loading import quieten_libraries
 from pellucid.corpora.user_files.grid import Row
 from pellucid.errors import InputError
+from pellucid.files import is_fixed
 from pellucid.text.escaping import json_line
 
 logger = logging.getLogger(__name__)
@@ -48,6 +49,10 @@ def prepare(verb: str, json: bool, html: Path | None, csv: Path | None, source: 
 
 
 def require_writable(path: Path) -> None:
+    if is_fixed(path):
+        if not os.access(path, os.W_OK):
+            raise InputError(f"Cannot write {path}: it is read-only.")
+        return
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(f"Cannot write {path}: {folder} is not a folder that you can write in.")
@@ -77,7 +82,9 @@ def run(rows: Sequence[Row], verb: Verb, outputs: Outputs, batch_size: int = 1) 
         if batches[1:]:  # A single batch shows its own stages
             stack.enter_context(progress)
         for batch in batches:
-            for result in _results(verb, batch):
+            for row, result in zip(batch, _results(verb, batch), strict=True):
+                if result.warning and not printing:
+                    logger.warning("%s%s", f"{row.place}: " if row.place else "", result.warning)
                 for sink in sinks:
                     sink(result)
             sys.stdout.flush()

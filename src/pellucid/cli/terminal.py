@@ -11,11 +11,12 @@ from pellucid.focus.results import Attribution, Steering
 from pellucid.parsing.results import Parsing
 from pellucid.rcmd.results import Comparison
 from pellucid.selfexplain.overview import Overview
-from pellucid.selfexplain.results import Classification, Phrase
+from pellucid.selfexplain.results import Classification
 from pellucid.text.escaping import printable
 from pellucid.text.spans import ScoredSpan, Span
 
 FOR, AGAINST = "bold underline blue", "italic underline dark_orange3"
+WARNING = "bold red"
 
 Shown = Parsing | Classification | Comparison | Attribution | Steering | Answer
 Lines = Iterator[Text | str]
@@ -27,13 +28,16 @@ def show(result: Shown) -> None:
 
 
 def show_overview(overview: Overview) -> None:
-    print("What matters most for each label")
+    left_out = f" (without {overview.left_out} that the model can read little of)" if overview.left_out else ""
+    print(f"What matters most for each label{left_out}")
     for label, count in overview.labels.most_common():
         phrases = ", ".join(phrase.text for phrase in overview.phrases(label, 6))
         print(printable(f"  {label} ({count}): {phrases}"))
 
 
 def _lines(result: Shown) -> Lines:
+    if result.warning:
+        yield Text(result.warning, WARNING)
     match result:
         case Parsing():
             yield result.text
@@ -41,6 +45,8 @@ def _lines(result: Shown) -> Lines:
                 yield f"{'  ' * (depth + 1)}{phrase.label}  {phrase.text}"
         case Classification():
             yield from _classification(result)
+            yield from _unseen([*result.unknown, *result.pair_unknown], [*result.unread, *result.pair_unread])
+            return
         case Comparison():
             yield from _comparison(result)
             yield from _unseen([*result.unknown.a, *result.unknown.b], [])
@@ -59,15 +65,13 @@ def _lines(result: Shown) -> Lines:
 
 
 def _classification(result: Classification) -> Lines:
-    notes = [f"probability {result.probability:.3f}"]
-    notes += [f"over {result.windows} windows"] * (result.windows > 1)
-    notes += ["explained post hoc, by deleting each phrase"] * (result.method == "post_hoc_deletion")
-    yield _heading(result.label, f"({', '.join(notes)})")
-    yield _marked(result.text, result.shown(), signed=result.signed)
-    for rank, phrase in enumerate(result.shown(), start=1):
-        after = phrase.probability_without if isinstance(phrase, Phrase) else None
-        change = "" if after is None else f"  ({result.probability:.3f} → {after:.3f} without it)"
-        yield f"  {f'{phrase.score:+6.2f}' if result.signed else f'{rank}.'}  {phrase.text}{change}"
+    yield _heading(result.label, f"({', '.join(result.notes())})")
+    for text, shown in [(result.text, result.shown()), (result.text_pair, result.shown(pair=True))]:
+        if text is not None:
+            yield _marked(text, shown, signed=result.signed)
+        for rank, phrase in enumerate(shown, start=1):
+            change = "" if phrase.estimated else f"  ({result.change(phrase)} without it)"
+            yield f"  {f'{phrase.score:+6.2f}' if result.signed else f'{rank}.'}  {phrase.text}{change}"
     if result.concepts:
         yield "  Similar in training: " + ", ".join(
             f'"{concept.text}" ({concept.label})' for concept in result.concepts[:3]
@@ -78,6 +82,9 @@ def _comparison(result: Comparison) -> Lines:
     yield _heading(f"{result.score:.3f}", f"(similarity, by {result.method})")
     for text, unmatched in [(result.a, result.unmatched.a), (result.b, result.unmatched.b)]:
         yield _marked(text, [word.scored(-1) for word in unmatched])
+    if result.differences:
+        pairs = dict.fromkeys(f"{match.a.text} → {match.b.text}" for match in result.differences)
+        yield f"  Linked, but not the same: {', '.join(pairs)}"
     for link in result.links[:8]:
         yield f"  {link.score:6.3f}  {link.a.text} ↔ {link.b.text}"
     if smaller := result.links[8:]:
@@ -91,14 +98,14 @@ def _comparison(result: Comparison) -> Lines:
 
 def _attribution(result: Attribution) -> Lines:
     yield _heading(result.target, f"(by {result.method})")
-    best = [sentence for sentence in result.sentences[:3] if sentence.score > 0]
-    for sentence in sorted(result.sentences, key=lambda sentence: sentence.start):
-        if not any(span.start <= sentence.start for span in result.unread):
-            text = _marked(sentence.text, [Span.of(sentence.text, 0, len(sentence.text))] * (sentence in best))
-            yield Text(f"  {sentence.score:+7.2f}  ") + text
-    for claim in result.claims if result.claims[1:] else []:
+    read = result.read_sentences()
+    best = [sentence for sentence in read[:3] if sentence.score > 0 and result.traced]
+    for sentence in sorted(read, key=lambda sentence: sentence.start):
+        text = _marked(sentence.text, [Span.of(sentence.text, 0, len(sentence.text))] * (sentence in best))
+        yield Text(f"  {sentence.score:+7.2f}  ") + text
+    for claim in result.claims if result.claims[1:] or not result.traced else []:
         yield Text(printable(claim.text), "bold")
-        yield f"  {claim.sentences[0].score:+7.2f}  {claim.sentences[0].text}"
+        yield f"  {f'{claim.sentences[0].score:+7.2f}' if claim.status == 'traced' else '':7}  {claim.finding}"
     yield from _unseen([], result.target_unread)
 
 

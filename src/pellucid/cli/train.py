@@ -6,12 +6,12 @@ from typing import Annotated, Any
 
 from typer import Option, Typer
 
-from pellucid.cli.inputs import candidates_of, check_each
-from pellucid.cli.options import STYLE, Column, Prompt, Sheet, model_option, named
+from pellucid.cli.inputs import candidates_of
+from pellucid.cli.options import STYLE, Column, Encoding, Prompt, Sheet, SkipBadRows, model_option, named
 from pellucid.cli.training_run import TrainingRun
 from pellucid.corpora.user_files.decoding import read_user_text
-from pellucid.corpora.user_files.grid import Columns
-from pellucid.corpora.user_files.rows import read_rows, same_labels
+from pellucid.corpora.user_files.grid import Columns, Row
+from pellucid.corpora.user_files.rows import good_rows, read_rows, same_labels
 from pellucid.errors import InputError
 
 app = Typer(**STYLE)
@@ -52,6 +52,8 @@ def classify(
     text_column: Column = None,
     label_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     epochs: Epochs = None,
     batch_size: BatchSize = None,
     learning_rate: Rate = None,
@@ -64,7 +66,13 @@ def classify(
     Example:
       pellucid train classify --data tickets.xlsx --text-column body --label-column team --out model
     """
-    rows = read_rows(data, Columns(["text", "label"], [], named(text=text_column, label=label_column)), sheet)
+    rows = read_rows(
+        data,
+        Columns(["text", "label"], [], named(text=text_column, label=label_column)),
+        sheet,
+        encoding,
+        skip_bad_rows,
+    )
     labels = same_labels([row["label"] for row in rows])
     if len(set(labels)) < 2:
         raise InputError(f"A classifier needs two labels or more, and every row of {data} has {labels[0]!r}.")
@@ -84,6 +92,8 @@ def compare(
     b_column: Column = None,
     negative_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     epochs: Epochs = None,
     batch_size: BatchSize = None,
     learning_rate: Rate = None,
@@ -97,11 +107,11 @@ def compare(
       pellucid train compare --data paraphrases.csv --out scorer
     """
     names = named(a=a_column, b=b_column, negative=negative_column)
-    rows = read_rows(data, Columns(["a", "b"], ["negative"], names), sheet)
+    rows = read_rows(data, Columns(["a", "b"], ["negative"], names), sheet, encoding, skip_bad_rows)
     for grade in rows[0].others:
-        if re.search(GRADES, grade, re.IGNORECASE) and len({row.others.get(grade) for row in rows}) > 1:
+        if re.search(GRADES, grade[0], re.IGNORECASE) and len({row.others.get(grade) for row in rows}) > 1:
             raise InputError(
-                f"{data} grades its pairs in the column {grade!r}, but every pair is learned as a match. Keep the "
+                f"{data} grades its pairs in the column {grade[0]!r}, but every pair is learned as a match. Keep the "
                 "rows that mean the same, and remove that column."
             )
     run = TrainingRun("compare", data, out, mlflow)
@@ -124,6 +134,8 @@ def steer(
     source_column: Column = None,
     target_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     epochs: Epochs = None,
     batch_size: BatchSize = None,
     learning_rate: Rate = None,
@@ -140,8 +152,14 @@ def steer(
     """
     from pellucid.focus.examples import read_marks
 
-    rows = read_rows(data, Columns(["source", "target"], [], named(source=source_column, target=target_column)), sheet)
-    check_each(rows, lambda row: read_marks(row["source"]))
+    rows = read_rows(
+        data,
+        Columns(["source", "target"], [], named(source=source_column, target=target_column)),
+        sheet,
+        encoding,
+        skip_bad_rows,
+    )
+    rows = good_rows(rows, lambda row: read_marks(row["source"]), skip_bad_rows)
     run = TrainingRun("steer", data, out, mlflow)
     from pellucid import fit_generator
 
@@ -165,6 +183,8 @@ def answer(
     answer_column: Column = None,
     candidates_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     epochs: Epochs = None,
     batch_size: BatchSize = None,
     learning_rate: Rate = None,
@@ -179,7 +199,9 @@ def answer(
       pellucid train answer --data questions.csv --pretrained-model FacebookAI/roberta-base --out reader
     """
     names = named(document=document_column, query=query_column, answer=answer_column, candidates=candidates_column)
-    training_data = _books_or_questions(data, Columns(["document", "query", "answer"], ["candidates"], names), sheet)
+    training_data = _books_or_questions(
+        data, Columns(["document", "query", "answer"], ["candidates"], names), sheet, encoding, skip_bad_rows
+    )
     run = TrainingRun("answer", data, out, mlflow)
     from pellucid import fit_reader
 
@@ -187,21 +209,25 @@ def answer(
     run.train(fit_reader, training_data, order=order, pretrained_model=pretrained_model, **options)
 
 
-def _books_or_questions(data: Path, columns: Columns, sheet: str | None) -> list[Any]:
+def _books_or_questions(
+    data: Path, columns: Columns, sheet: str | None, encoding: str | None, skip_bad_rows: bool
+) -> list[Any]:
     from pellucid.aoa.asking import make_question
     from pellucid.corpora.cloze import BLANK, parse_questions
     from pellucid.corpora.user_files.books import books_in, read_book
 
     if data.is_dir():
-        return list(map(read_book, books_in(data)))
+        return [read_book(path, encoding) for path in books_in(data)]
     if data.suffix.lower() == ".txt":
-        text = read_user_text(data)
+        text = read_user_text(data, encoding)
         if BLANK not in text:
-            return [read_book(data)]
+            return [read_book(data, encoding)]
         if re.match(r"\s*1 ", text):
             return parse_questions(text.split("\n"), str(data))
     questions = []
-    for row in read_rows(data, columns, sheet):
-        with row.named_in_errors():
-            questions.append(make_question(row["document"], row["query"], row["answer"], candidates_of(row)))
+
+    def add(row: Row) -> None:
+        questions.append(make_question(row["document"], row["query"], row["answer"], candidates_of(row)))
+
+    good_rows(read_rows(data, columns, sheet, encoding, skip_bad_rows), add, skip_bad_rows)
     return questions

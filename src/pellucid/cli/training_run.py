@@ -4,7 +4,8 @@ import logging
 import shlex
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 from pellucid.cli.loading import quieten_libraries
 from pellucid.cli.running import require_writable
-from pellucid.errors import SetupError
+from pellucid.errors import InputError, SetupError
+from pellucid.files import CHECKPOINTS, hash_folder, is_fixed, sha256
 from pellucid.text.escaping import printable
 
 if TYPE_CHECKING:
@@ -44,10 +46,9 @@ class TrainingRun:
         self.started, self.clock = datetime.now(UTC), time.monotonic()
 
     def train(self, fit: Callable[..., "Trained[Any]"], *examples: object, **options: object) -> None:
-        """Until the model is saved, checkpoints lie beside it. Of several processes, the first speaks and saves."""
+        """Until the model is saved, it has checkpoints. Of several processes, the first speaks and saves."""
         from pydantic_core import to_jsonable_python
 
-        from pellucid.files import hash_folder
         from pellucid.pipeline.fingerprint import code_digest, digest
         from pellucid.resuming import resumable
         from pellucid.training.processes import process_count, process_index
@@ -61,12 +62,33 @@ class TrainingRun:
         first, out = process_index() == 0, self.out.resolve()
         if not first:
             logging.getLogger("pellucid").setLevel(logging.ERROR)
-        with resumable(out.with_name(f".{out.name}.checkpoints"), identity, tidy=first):
+        checkpoints = out / CHECKPOINTS if is_fixed(out) else out.with_name(f".{out.name}{CHECKPOINTS}")
+        with self._only_training(checkpoints) if first else nullcontext(), resumable(checkpoints, identity, tidy=first):
             trained = fit(*examples, **options)
             if first:
                 trained.model.save(self.out)
         if first:
             self._report(trained)
+
+    @contextmanager
+    def _only_training(self, checkpoints: Path) -> Iterator[None]:
+        """A second training would delete the first's checkpoints, and then its model."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(checkpoints / "lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(
+                f"Another training is writing to {self.out}. Wait for it, or choose another --out."
+            ) from None
+        try:
+            yield
+        finally:
+            (checkpoints / "lock").unlink(missing_ok=True)
+            lock.release()
+            with suppress(OSError):
+                checkpoints.rmdir()  # If training left no checkpoint
 
     def _report(self, trained: "Trained[Any]") -> None:
         _print_scores(trained.scores)
@@ -85,7 +107,6 @@ class TrainingRun:
         import torch
         from pydantic_core import to_jsonable_python
 
-        from pellucid.files import sha256
         from pellucid.pipeline import machine
         from pellucid.pipeline.fingerprint import digest
         from pellucid.pipeline.nesting import flatten

@@ -1,14 +1,29 @@
 """The six commands that read texts and show evidence."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pellucid.cli.inputs import candidates_of, check_each, gather
-from pellucid.cli.loading import load_classifier
-from pellucid.cli.options import Column, Csv, Html, Input, Json, Prompt, Sheet, model_option, named
+from pellucid.cli.inputs import candidates_of, gather
+from pellucid.cli.options import (
+    Column,
+    Csv,
+    Encoding,
+    Html,
+    Input,
+    Json,
+    Prompt,
+    Sheet,
+    SkipBadRows,
+    model_option,
+    named,
+)
 from pellucid.cli.running import prepare, run
 from pellucid.corpora.user_files.grid import Columns, Row
+from pellucid.corpora.user_files.rows import good_rows
 from pellucid.errors import InputError
 
 Texts = Annotated[list[str] | None, Argument(metavar="TEXT", help="One or more, unless --input names a file.")]
@@ -21,6 +36,8 @@ def parse(
     input: Input = None,
     text_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -33,7 +50,12 @@ def parse(
       pellucid parse --input reviews.csv --text-column review --json
     """
     rows = gather(
-        [{"text": text} for text in texts or []], input, Columns(["text"], [], named(text=text_column)), sheet
+        [{"text": text} for text in texts or []],
+        input,
+        Columns(["text"], [], named(text=text_column)),
+        sheet,
+        encoding,
+        skip_bad_rows,
     )
     outputs = prepare("parse", json, html, csv, input)
     from pellucid.parsing.backends import load_parser, show_parses
@@ -50,44 +72,78 @@ def classify(
         Literal["predicted_deletion", "lil", "lil_paper"] | None,
         Option(help="How a saved classifier scores phrases. The default is predicted_deletion."),
     ] = None,
-    verify: Annotated[int, Option(min=0, metavar="N", help="Really delete each text's N strongest phrases.")] = 0,
+    verify: Annotated[
+        int, Option(min=0, metavar="N", help="Really delete each text's N strongest phrases. Those shown always are.")
+    ] = 0,
+    label: Annotated[
+        str | None, Option(metavar="NAME", help="The one to explain. The default is the likeliest.")
+    ] = None,
+    text_pair: Annotated[str | None, Option(metavar="TEXT", help="A second text, for a model that reads two.")] = None,
+    problem_type: Annotated[
+        Literal["single_label_classification", "multi_label_classification", "regression"] | None,
+        Option(metavar="TYPE", help="single_label_classification, multi_label_classification or regression."),
+    ] = None,
+    prompt: Prompt = None,
     input: Input = None,
     text_column: Column = None,
+    text_pair_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
 ) -> None:
     """Label texts, and show the phrases behind each label.
 
-    A phrase's score is the fall in the label's log odds without it. A negative one is evidence against the label.
+    A phrase's score is the fall in the label's log odds, or a regression's value, without it. A negative one is
+    evidence against. LIL gives only an order.
 
     \b
     Examples:
       pellucid classify --model model "My card was charged twice."
       pellucid classify --model model --input new.csv --html why.html
       pellucid classify --model distilbert/distilbert-base-uncased-finetuned-sst-2-english "Slow, but lovely."
+      pellucid classify --model cross-encoder/ms-marco-MiniLM-L6-v2 "When does it open?" --text-pair "It opens at 9."
     """
-    rows = gather(
-        [{"text": text} for text in texts or []], input, Columns(["text"], [], named(text=text_column)), sheet
-    )
+    columns = Columns(["text"], ["text_pair"], named(text=text_column, text_pair=text_pair_column))
+    typed = [{"text": text, "text_pair": text_pair} for text in texts or []] or [{"text_pair": text_pair}]
+    rows = gather(typed, input, columns, sheet, encoding, skip_bad_rows)
+    if paired := any("text_pair" in row.cells for row in rows):
+        rows = good_rows(rows, replace(columns, required=["text", "text_pair"], optional=[]).check, skip_bad_rows)
     outputs = prepare("classify", json, html, csv, input)
-    from pellucid import PostHocClassifier
+    from pellucid import PostHocClassifier, SelfExplainClassifier
+    from pellucid.models.saving import is_saved
+    from pellucid.selfexplain.deletion.explained import Explained
 
-    classifier = load_classifier(model)
-    post_hoc = isinstance(classifier, PostHocClassifier)
-    if post_hoc and ranking:
+    if is_saved(Path(model)):
+        if given := [
+            name
+            for name, value in [("text_pair", paired), ("--problem-type", problem_type), ("--prompt", prompt)]
+            if value
+        ]:
+            raise InputError(f"{given[0]} is for Hugging Face classifiers. {model} chooses one label for one text.")
+        saved = SelfExplainClassifier.load(model)
+        Explained.named(label, saved.config.labels, "single_label_classification")
+        options: dict[str, Any] = {"verify": verify, "verify_shown": not json or html is not None, "label": label}
+
+        def explain(batch: Sequence[Row]) -> Sequence[object]:
+            return saved.classify_many([row["text"] for row in batch], ranking or "predicted_deletion", **options)
+
+        run(rows, explain, outputs, batch_size=512)  # FAISS searches a few hundred queries one by one, and more at once
+        return
+    if ranking:
         raise InputError(
             f"--ranking is for Pellucid's own classifiers. {model} is explained by really deleting phrases."
         )
-    options: dict[str, Any] = {} if post_hoc else {"ranking": ranking or "predicted_deletion", "verify": verify}
-    size = 16 if post_hoc else 512  # FAISS searches a few hundred queries one by one, and more as a matrix
-    run(
-        rows,
-        lambda batch: classifier.classify_many([row["text"] for row in batch], **options),
-        outputs,
-        batch_size=size,
-    )
+    post_hoc = PostHocClassifier.load(model, problem_type=problem_type, prompt=prompt)
+    Explained.named(label, post_hoc.labels, post_hoc.problem_type)
+
+    def explain_post_hoc(batch: Sequence[Row]) -> Sequence[object]:
+        seconds = [row.cells.get("text_pair") for row in batch]
+        return post_hoc.classify_many([row["text"] for row in batch], seconds, label=label)
+
+    run(rows, explain_post_hoc, outputs, batch_size=16)
 
 
 def compare(
@@ -100,10 +156,18 @@ def compare(
         Literal["rcmd", "mean_pooling", "exact", "sinkhorn", "unbalanced"] | None,
         Option(help="The transport plan. The default is the model's own, or rcmd."),
     ] = None,
+    prompt: Annotated[
+        str | None, Option(metavar="TEXT", help="Put before each text, and never evidence, as e5's 'query:' is.")
+    ] = None,
+    b_prompt: Annotated[
+        str | None, Option(metavar="TEXT", help="Another for the second text, such as 'passage:'.")
+    ] = None,
     input: Input = None,
     a_column: Column = None,
     b_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -115,13 +179,24 @@ def compare(
       pellucid compare "The plan was approved." "The plan was not approved."
       pellucid compare --input pairs.csv --a-column question --b-column duplicate --csv scores.csv
     """
-    rows = gather([{"a": a, "b": b}], input, Columns(["a", "b"], [], named(a=a_column, b=b_column)), sheet)
+    rows = gather(
+        [{"a": a, "b": b}],
+        input,
+        Columns(["a", "b"], [], named(a=a_column, b=b_column)),
+        sheet,
+        encoding,
+        skip_bad_rows,
+    )
     outputs = prepare("compare", json, html, csv, input)
     from pellucid import RCMDScorer
 
-    scorer = RCMDScorer.load() if model is None else RCMDScorer.load(model)
-    long = [row for row in rows if sum(map(len, row.cells.values())) > 1000]
-    check_each(long, lambda row: scorer.check_lengths(row["a"], row["b"], method))
+    scorer = RCMDScorer.load(*[] if model is None else [model], prompt=prompt, b_prompt=b_prompt)
+
+    def check_lengths(row: Row) -> None:
+        if len(row["a"]) + len(row["b"]) > 1000:
+            scorer.check_lengths(row["a"], row["b"], method)
+
+    rows = good_rows(rows, check_lengths, skip_bad_rows)
     run(
         rows,
         lambda batch: scorer.compare_many([(row["a"], row["b"]) for row in batch], method),
@@ -142,6 +217,8 @@ def attribute(
     source_column: Column = None,
     target_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -156,7 +233,7 @@ def attribute(
       pellucid attribute --model google/flan-t5-small --prompt summarize: --input pairs.csv --html why.html
     """
     columns = Columns(["source"], ["target"], named(source=source_column, target=target_column))
-    rows = gather([{"source": source, "target": target}], input, columns, sheet)
+    rows = gather([{"source": source, "target": target}], input, columns, sheet, encoding, skip_bad_rows)
     outputs = prepare("attribute", json, html, csv, input)
     from pellucid import FocusGenerator
 
@@ -180,6 +257,8 @@ def steer(
     input: Input = None,
     source_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -194,14 +273,16 @@ def steer(
     from pellucid.focus.examples import read_marks
 
     columns = Columns(["source"], [], named(source=source_column))
-    rows = gather([{"source": source} for source in sources or []], input, columns, sheet)
-    check_each(rows, lambda row: read_marks(row["source"]))
+    rows = gather([{"source": source} for source in sources or []], input, columns, sheet, encoding, skip_bad_rows)
+    rows = good_rows(rows, lambda row: read_marks(row["source"]), skip_bad_rows)
     outputs = prepare("steer", json, html, csv, input)
     from pellucid import FocusGenerator
 
     generator = FocusGenerator.load(model)
     if strength:
-        check_each(rows, lambda row: generator.check_highlights(*read_marks(row["source"]), prompt=prompt))
+        rows = good_rows(
+            rows, lambda row: generator.check_highlights(*read_marks(row["source"]), prompt=prompt), skip_bad_rows
+        )
 
     def follow(row: Row) -> object:
         return generator.steer(row["source"], strength=strength, prompt=prompt, method=method)
@@ -220,6 +301,8 @@ def answer(
     query_column: Column = None,
     candidates_column: Column = None,
     sheet: Sheet = None,
+    encoding: Encoding = None,
+    skip_bad_rows: SkipBadRows = False,
     json: Json = False,
     html: Html = None,
     csv: Csv = None,
@@ -235,8 +318,8 @@ def answer(
 
     names = named(document=document_column, query=query_column, candidates=candidates_column)
     typed = {"document": document, "query": query, "candidates": candidates}
-    rows = gather([typed], input, Columns(["document", "query"], ["candidates"], names), sheet)
-    check_each(rows, lambda row: ask(row["document"], row["query"], candidates_of(row)))
+    rows = gather([typed], input, Columns(["document", "query"], ["candidates"], names), sheet, encoding, skip_bad_rows)
+    rows = good_rows(rows, lambda row: ask(row["document"], row["query"], candidates_of(row)), skip_bad_rows)
     outputs = prepare("answer", json, html, csv, input)
     from pellucid import AoAReader
 

@@ -18,7 +18,7 @@ from pellucid.rcmd.results import Comparison, Sides
 from pellucid.selfexplain.overview import Overview
 from pellucid.selfexplain.results import Classification
 from pellucid.text.escaping import spreadsheet_cell
-from pellucid.text.spans import Span
+from pellucid.text.spans import ScoredSpan, Span
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -29,14 +29,17 @@ Sink = Callable[[Any], None]
 def page(path: Path, verb: str, overview: Overview | None) -> Iterator[Sink]:
     """The overview comes first and is known last, so the results wait in a temporary file."""
     models: dict[str, None] = {}
+    methods: set[str] = set()
     with tempfile.TemporaryFile("w+", encoding="utf-8") as results:
 
         def write(result: Any) -> None:
             models[result.model] = None
+            methods.add(result.method)
             results.write(f"<li>{result.__html__()}</li>\n")
 
         yield write
-        head = templates(TEMPLATES).get_template("results.html").render(verb=verb, models=models, overview=overview)
+        template = templates(TEMPLATES).get_template("results.html")
+        head = template.render(verb=verb, lil=bool(methods & {"lil", "lil_paper"}), models=models, overview=overview)
         results.seek(0)
         with atomic(path) as staged, staged.open("w", encoding="utf-8") as file:
             file.write(head)
@@ -47,15 +50,18 @@ def page(path: Path, verb: str, overview: Overview | None) -> Iterator[Sink]:
 @contextmanager
 def spreadsheet(path: Path, rows: Sequence[Row]) -> Iterator[Sink]:
     """The input's other columns come first, to join the results back by. Excel needs the byte order mark."""
-    others, remaining = list(dict.fromkeys(name for row in rows for name in row.others)), iter(rows)
+    used = {column for row in rows for column, cell in row.others.items() if column[0] or cell.strip()}
+    others = [column for column in dict.fromkeys(column for row in rows for column in row.others) if column in used]
+    remaining = iter(rows)
     with atomic(path) as staged, staged.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
 
         def write(result: Any) -> None:
             row = next(remaining)
             cells = _cells(result) | {name: _joined(getattr(result, name)) for name in ("unknown", "unread")}
+            cells |= {"warning": result.warning or ""} | _last_cells(result, row)
             if row is rows[0]:
-                names = (f"input_{name}" if name.lower() in cells else name for name in others)
+                names = (f"input_{name}" if name.lower() in cells else name for name, _ in others)
                 writer.writerow(map(spreadsheet_cell, [*names, *cells]))
             writer.writerow(map(spreadsheet_cell, [*(row.others.get(name, "") for name in others), *cells.values()]))
 
@@ -70,13 +76,11 @@ def _cells(result: object) -> dict[str, str | float]:
                 "phrases": " | ".join(f"{constituent.label}: {constituent.text}" for constituent in result.phrases),
             }
         case Classification():
-            against = [phrase for phrase in result.shown() if result.signed and phrase.score < 0]
             return {
                 "text": result.text,
                 "label": result.label,
-                "probability": result.probability,
-                "phrases_for": _joined(phrase for phrase in result.shown() if phrase not in against),
-                "phrases_against": _joined(against[::-1]),
+                "probability": "" if result.probability is None else result.probability,
+                **_for_and_against("phrases", result.shown(), signed=result.signed),
             }
         case Comparison():
             return {
@@ -89,7 +93,8 @@ def _cells(result: object) -> dict[str, str | float]:
             }
         case Attribution():
             best = result.sentences[0]
-            return {"source": result.source, "target": result.target, "best_sentence": best.text, "score": best.score}
+            text, score = best.text if result.traced else "", best.score if result.read_sentences() else ""
+            return {"source": result.source, "target": result.target, "best_sentence": text, "score": score}
         case Steering():
             return {
                 "source": result.source,
@@ -101,6 +106,36 @@ def _cells(result: object) -> dict[str, str | float]:
             lead = result.candidates[0].score
             return {"document": result.document, "query": result.query, "answer": result.answer, "score": lead}
     raise TypeError(type(result))
+
+
+def _last_cells(result: object, row: Row) -> dict[str, str | float]:
+    """They follow `unread`, so that a program which reads the other columns by their places still finds them."""
+    match result:
+        case Classification():
+            cells: dict[str, str | float] = {
+                "predicted": " | ".join(result.predicted),
+                "output": result.output or 0,
+                "evidence": "estimated" if any(phrase.estimated for phrase in result.shown()) else "measured",
+            }
+            if result.text_pair is not None:
+                cells["text_pair"] = result.text_pair
+                cells |= _for_and_against("pair_phrases", result.shown(pair=True), signed=True)
+                cells |= {"pair_unknown": _joined(result.pair_unknown), "pair_unread": _joined(result.pair_unread)}
+            return cells
+        case Comparison():
+            return {"differences": " | ".join(f"{match.a.text} → {match.b.text}" for match in result.differences)}
+        case Attribution():
+            statuses = " | ".join(claim.status for claim in result.claims)
+            return {"claims": statuses, "target_unread": _joined(result.target_unread)}
+        case Answer():
+            return {"candidates": row.cells.get("candidates", "")}
+    return {}
+
+
+def _for_and_against(name: str, shown: Sequence[ScoredSpan], *, signed: bool) -> dict[str, str]:
+    against = [phrase for phrase in shown if signed and phrase.score < 0]
+    favouring = (phrase for phrase in shown if phrase not in against)
+    return {f"{name}_for": _joined(favouring), f"{name}_against": _joined(against[::-1])}
 
 
 def _joined(spans: Iterable[Span] | Sides[Span]) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from pellucid.text.spans import ScoredSpan, Span
+from pellucid.text.spans import Scored, ScoredSpan, Span
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -36,7 +36,7 @@ def templates(*folders: Path) -> Environment:
     return environment
 
 
-def notable(ranked: Sequence[ScoredSpan]) -> list[ScoredSpan]:
+def notable(ranked: Sequence[Scored]) -> list[Scored]:
     """Up to three spans in favour and two against, less those under a tenth of the strongest."""
     floor = max((abs(span.score) for span in ranked), default=0) / 10
     return [span for span in ranked if span.score > floor][:3] + [span for span in ranked if span.score < -floor][-2:]

@@ -7,13 +7,16 @@ from textwrap import shorten
 
 from pellucid.errors import InputError, require_choice
 from pellucid.focus.attribution import AttributionMethod, sentence_scores
+from pellucid.focus.claims import falls_without_best, require_room, status_of
 from pellucid.focus.examples import FocusExample, read_marks
 from pellucid.focus.generation import generate
 from pellucid.focus.generator import Generator, require_from_zero_up
+from pellucid.focus.parts import read_claims
 from pellucid.focus.results import Attribution, Claim, Steering
 from pellucid.focus.settings import SteeringMethod
 from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer, Vectors
 from pellucid.focus.tokens import read_source, read_target
+from pellucid.text.legibility import legibility_warning
 from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import Span, best_first, require_spans
 from pellucid.text.subwords import Subwords, require_text
@@ -25,7 +28,7 @@ class FocusGenerator(Generator):
     """Attributes an output to the sentences of its source, and steers the output by highlights.
 
     `settings` and `attention_offset` can be replaced at any time, and are saved with the model. `memory_mb` is what
-    a batch may take.
+    a batch may take. Threads may share a generator, and their calls take turns.
 
     Example:
         generator = FocusGenerator.load("results/cpu/focus/personachat/model")
@@ -45,30 +48,54 @@ class FocusGenerator(Generator):
         require_choice(method, AttributionMethod, "method")
         require_text(source, "source")
         spans = split_sentences(source) if sentences is None else require_spans(source, sentences)
-        example = FocusExample(source, "", spans, prompt=self._prompt(prompt))
-        if target is None:
-            (target,) = generate(self.backbone, [example], UNSTEERED, self.settings, self.memory_mb)
-        else:
+        if target is not None:
             require_text(target, "target")
-        example = replace(example, target=target)
-        (scores,) = sentence_scores(self.backbone, [example], method, self.settings, self.memory_mb)
-        whole, *claims = (best_first(map(Span.scored, spans, row)) for row in scores.tolist())
-        subwords, scored = (read(self.backbone, example, self.settings) for read in (read_source, read_target))
-        _warn_of_unread("source", subwords)
-        _warn_of_unread("target", scored)
+        with self.backbone.lock:
+            return self._attribute(FocusExample(source, target or "", spans, prompt=self._prompt(prompt)), method)
+
+    def _attribute(self, example: FocusExample, method: AttributionMethod) -> Attribution:
+        if not example.target:
+            (written,) = generate(self.backbone, [example], UNSTEERED, self.settings, self.memory_mb)
+            example = replace(example, target=written)
+        # `max_target_tokens` bounds what is written. A target that is given is read as far as the model can.
+        window = max(self.settings.max_target_tokens, self.backbone.conventions.window("decoder"))
+        settings = self.settings.model_copy(update={"max_target_tokens": window})
+        source, target = (read(self.backbone, example, settings) for read in (read_source, read_target))
+        _warn_of_unread("source", source)
+        _warn_of_unread("target", target)
+        end = source.unread[0].start if source.unread else len(example.source)
+        unread = [span for span in example.sentences if span.start >= end]
+        example = replace(example, sentences=[span for span in example.sentences if span.start < end])
+        read = read_claims(example.target, target)
+        require_room(len(read), example.sentences)
+
+        (scores,) = sentence_scores(self.backbone, [example], method, settings, self.memory_mb)
+        whole, *rankings = (best_first(map(Span.scored, example.sentences, row)) for row in scores.tolist())
+        if method == "loo" or not scores[1:].numel():
+            falls = [ranking[0].score if ranking else 0 for ranking in rankings]
+        else:
+            falls = falls_without_best(self.backbone, example, scores[1:], settings, self.memory_mb)
+        claims = [
+            Claim(**vars(claim), sentences=ranking, status=status_of(fall))
+            for claim, ranking, fall in zip(read, rankings, falls, strict=True)
+        ]
+        claims += [
+            Claim(**vars(claim), sentences=[], status="unread")
+            for claim in split_sentences(example.target)[len(read) :]
+        ]
+        named = {"source": example.source, "target": example.target}
         return Attribution(
-            source=source,
-            target=target,
-            prompt=self._prompt(prompt),
-            sentences=whole,
-            claims=[
-                Claim(**vars(claim), sentences=row) for claim, row in zip(split_sentences(target), claims, strict=True)
-            ],
-            target_unread=scored.unread,
+            warning=legibility_warning(self.backbone.tokenizer, named, [*source.unknown, *target.unknown]),
+            source=example.source,
+            target=example.target,
+            prompt=example.prompt or "",
+            sentences=[*whole, *(span.scored(0.0) for span in unread)],
+            claims=claims,
+            target_unread=target.unread,
             method=method,
             model=self.name,
-            unknown=subwords.unknown,
-            unread=subwords.unread,
+            unknown=source.unknown,
+            unread=source.unread,
         )
 
     def steer(
@@ -91,13 +118,17 @@ class FocusGenerator(Generator):
         strength = require_from_zero_up(strength, "strength")
         steerer = self._steerer(method, strength)
         example = FocusExample(source, "", [], spans, self._prompt(prompt))
-        subwords = read_source(self.backbone, example, self.settings)
-        if strength:
-            self.check_highlights(source, spans, prompt=prompt)
-        _warn_of_unread("source", subwords)
-        steered = strength > 0 and any(map(subwords.positions, spans))
-        (output,) = generate(self.backbone, [example], steerer if steered else UNSTEERED, self.settings, self.memory_mb)
+        with self.backbone.lock:  # Steering hooks into the model, so it would reach other threads' calls
+            subwords = read_source(self.backbone, example, self.settings)
+            if strength:
+                self.check_highlights(source, spans, prompt=prompt)
+            _warn_of_unread("source", subwords)
+            steered = strength > 0 and any(map(subwords.positions, spans))
+            steerer = steerer if steered else UNSTEERED
+            (output,) = generate(self.backbone, [example], steerer, self.settings, self.memory_mb)
+            warning = legibility_warning(self.backbone.tokenizer, {"source": source}, subwords.unknown)
         return Steering(
+            warning=warning,
             source=source,
             prompt=self._prompt(prompt),
             highlights=spans,

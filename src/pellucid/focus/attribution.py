@@ -37,7 +37,7 @@ def sentence_scores(
     settings: FocusSettings,
     memory_mb: float,
 ) -> list[Tensor]:
-    """Return each example's scores [1 + claim, sentence]. A sentence or claim wholly past its window scores 0."""
+    """Return each example's scores [1 + claim, sentence]. Past the window, a sentence is 0 and a claim has no row."""
     require_choice(method, AttributionMethod, "method")
     items = split_into_parts(backbone, examples, settings)
     match method:

@@ -1,6 +1,7 @@
 """Outputs, by greedy or beam search."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 from pellucid.focus.examples import FocusExample
@@ -18,10 +19,15 @@ def generate(
     """The examples' own targets play no part, so those with one source and the same highlights share a search."""
     model, sizes = backbone.model, Sizes.of(backbone.model)
     beams = settings.beams or model.generation_config.num_beams or 1
+    search = deepcopy(model.generation_config)
+    # The decoder's first token counts towards `max_length`. Given `max_new_tokens` too, transformers would warn.
+    length = backbone.window(settings.max_target_tokens + 1, "decoder")
+    search.max_length, search.max_new_tokens, search.num_beams, search.do_sample = length, None, beams, False
+    search.min_length = min(search.min_length or 0, length)
 
     def write(batch: list[Tokenised]) -> list[str]:
         with encoded(backbone, batch, steerer) as source:
-            ids = model.generate(**source, max_new_tokens=settings.max_target_tokens, num_beams=beams, do_sample=False)
+            ids = model.generate(**source, generation_config=search)
         return [text.strip() for text in backbone.tokenizer.batch_decode(ids, skip_special_tokens=True)]
 
     def cost(source: int, _: int) -> int:

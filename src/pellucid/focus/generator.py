@@ -3,19 +3,20 @@
 import math
 from numbers import Real
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pellucid.errors import InputError
 from pellucid.focus.model import FocusVectors
 from pellucid.focus.settings import MEMORY_MB, FocusSettings
 from pellucid.focus.vector_files import read_vectors, write_vectors
-from pellucid.models.backbones import Backbone, load_encoder_decoder
+from pellucid.models.backbones import Backbone, in_memory, load_encoder_decoder
 from pellucid.models.saving import is_saved, open_saved, saving
 from pellucid.training.settings import Settings, Weight
 
 KIND = "focus"
 VECTORS = "vectors.safetensors"
 UNTUNED_OFFSET = 1.0
+OUTPUT_TOKENS = 200
 
 
 class FocusConfig(Settings):
@@ -37,7 +38,8 @@ class Generator:
         if name == "settings":
             if not isinstance(value, FocusSettings):
                 raise InputError(f"settings takes a pellucid.FocusSettings, not {type(value).__name__}.")
-            self.backbone.check_window(max(value.max_source_tokens, value.max_target_tokens))
+            self.backbone.check_window(value.max_source_tokens)
+            self.backbone.check_window(value.max_target_tokens, "decoder")
         super().__setattr__(
             name, require_from_zero_up(value, name) if name in ("attention_offset", "memory_mb") else value
         )
@@ -47,16 +49,31 @@ class Generator:
         """A saved generator, or any Hugging Face encoder-decoder as it is, by name or folder."""
         folder = Path(model)
         if not is_saved(folder):
-            backbone = load_encoder_decoder(model)
-            # T5 has no limit of its own, and was trained on 512 tokens.
-            source = backbone.window(getattr(backbone.model.config, "max_position_embeddings", 512))
-            return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=backbone.window(200)))
+            return cls._as_it_is(load_encoder_decoder(model))
         config = open_saved(folder, KIND, FocusConfig)
-        generator = cls(load_encoder_decoder(folder / "base", config.backbone), config.settings)
+        backbone, saved = load_encoder_decoder(folder / "base", config.backbone), config.settings
+        windows = {
+            "max_source_tokens": backbone.window(saved.max_source_tokens),
+            "max_target_tokens": backbone.window(saved.max_target_tokens, "decoder"),
+        }
+        generator = cls(backbone, saved.model_copy(update=windows))
         generator.attention_offset, generator.name = config.attention_offset, str(model)
         if (folder / VECTORS).exists():
             generator.load_vectors(folder / VECTORS)
         return generator
+
+    @classmethod
+    def from_model(cls, model: Any, tokenizer: Any) -> Self:
+        """A generator that is already in memory. It is put in evaluation mode, and its weights are never changed."""
+        backbone = in_memory(model, tokenizer)
+        if not (model.config.is_encoder_decoder and model.can_generate()):
+            raise InputError(f"A {type(model).__name__} is no encoder-decoder with a head that writes, such as T5.")
+        return cls._as_it_is(backbone)
+
+    @classmethod
+    def _as_it_is(cls, backbone: Backbone) -> Self:
+        source, target = backbone.conventions.window(), min(backbone.conventions.window("decoder"), OUTPUT_TOKENS)
+        return cls(backbone, FocusSettings(max_source_tokens=source, max_target_tokens=target))
 
     def save(self, folder: str | Path) -> None:
         config = FocusConfig(

@@ -46,7 +46,9 @@ def teacher_force(backbone: Backbone, batch: Sequence[Tokenised], **source: Any)
     """Each target token's natural log probability [batch, target], zero at padding; and the model's whole output."""
     labels, _ = pad([item.target for item in batch], IGNORED, device_of(backbone.model))
     output = backbone.model(**source, decoder_input_ids=_shifted(backbone, labels), use_cache=False)
-    return -cross_entropy(output.logits.flatten(0, 1), labels.flatten(), reduction="none").view_as(labels), output
+    return -cross_entropy(output.logits.flatten(0, 1).float(), labels.flatten(), reduction="none").view_as(
+        labels
+    ), output
 
 
 def target_log_probabilities(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer = UNSTEERED) -> Tensor:

@@ -1,10 +1,13 @@
 """What `attribute` and `steer` return."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pellucid.display.evidence import Displayable
 from pellucid.text.results import Result
 from pellucid.text.spans import ScoredSpan, Span
+
+Status = Literal["traced", "no_source", "unread"]
 
 
 @dataclass(frozen=True)
@@ -12,7 +15,15 @@ class Claim(Span):
     """A sentence of the target."""
 
     sentences: list[ScoredSpan]
-    """The source's, scored for this claim's tokens given those before it. Best first."""
+    """The source's, scored for this claim's tokens given those before it. Best first, and none that was unread."""
+    status: Status = "traced"
+    """`no_source` if no sentence stands out, and `unread` if the claim lies past the window and has no scores."""
+
+    @property
+    def finding(self) -> str:
+        """Its best sentence, or why it has none."""
+        reasons = {"no_source": "No sentence stands out.", "unread": "Not read: it is past the model's window."}
+        return reasons.get(self.status) or self.sentences[0].text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +32,22 @@ class Attribution(Result, Displayable):
     target: str
     prompt: str
     sentences: list[ScoredSpan]
-    """Best first. Under `loo`, a score is the fall in the target's log probability, in nats, without that sentence."""
+    """Best first. Under `loo`, a score is the fall in the target's log probability, in nats, without that sentence.
+
+    Those past the window come last, at 0.
+    """
     claims: list[Claim]
     target_unread: list[Span] = field(default_factory=list)
     """The end of a target that was too long to score."""
+
+    def read_sentences(self) -> list[ScoredSpan]:
+        """Those that have a score, best first."""
+        return [span for span in self.sentences if not any(rest.start <= span.start for rest in self.unread)]
+
+    @property
+    def traced(self) -> bool:
+        """Whether any claim has a source."""
+        return any(claim.status == "traced" for claim in self.claims)
 
 
 @dataclass(frozen=True, kw_only=True)

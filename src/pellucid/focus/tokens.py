@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pellucid.errors import InputError
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.settings import FocusSettings
 from pellucid.models.backbones import Backbone
 from pellucid.text.spans import Span
-from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.text.subwords import Subwords, as_prefix, split_subwords
 
 
 @dataclass(frozen=True)
@@ -26,18 +25,8 @@ class Tokenised:
 
 def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:
     """The prompt and the source, with offsets into the source. The prompt's tokens have none, like special ones."""
-    prompt = (settings.prompt if example.prompt is None else example.prompt).strip()
-    prefix = f"{prompt} " if prompt else ""
-    (whole,) = split_subwords(backbone.tokenizer, [prefix + example.source], settings.max_source_tokens)
-    offsets = [(max(start - len(prefix), 0), max(end - len(prefix), 0)) for start, end in whole.offsets]
-    if whole.unread and not any(end for _, end in offsets):
-        raise InputError(f"The prompt fills the model's window of {settings.max_source_tokens} tokens.")
-
-    def in_source(spans: list[Span]) -> list[Span]:
-        inside = (span for span in spans if span.end > len(prefix))
-        return [Span.of(example.source, max(s.start - len(prefix), 0), s.end - len(prefix)) for s in inside]
-
-    return Subwords(whole.ids, offsets, in_source(whole.unknown), in_source(whole.unread))
+    prompt = as_prefix(settings.prompt if example.prompt is None else example.prompt)
+    return split_subwords(backbone.tokenizer, [example.source], settings.max_source_tokens, prompt=prompt)[0]
 
 
 def read_target(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:

@@ -1,9 +1,13 @@
 """Pretrained Hugging Face models, by name or from a folder."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from threading import RLock
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import torch
 from transformers import (
@@ -21,11 +25,16 @@ from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
 from pellucid.models.activations import fuse_gelu
+from pellucid.models.conventions import Conventions, Side
 from pellucid.models.devices import default_device
 from pellucid.models.linear import prefers_onednn, use_onednn
+from pellucid.models.tokenizer_checks import check_tokenizer, check_tokenizer_files, check_vocabulary
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_GENERATOR = "google/flan-t5-small"
+ADAPTER = "adapter_config.json"
+
+_locks: WeakKeyDictionary[Any, AbstractContextManager[Any]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -35,13 +44,21 @@ class Backbone:
     origin: str
     """The pretrained model that these weights began as: `name@revision`, or a folder."""
 
-    def window(self, max_tokens: int) -> int:
-        """As much of `max_tokens` as the model has positions for."""
-        limit: int = min(getattr(self.model.config, "max_position_embeddings", -1), self.tokenizer.model_max_length)
-        return min(limit, max_tokens) if limit > 0 else max_tokens
+    @cached_property
+    def conventions(self) -> Conventions:
+        return Conventions(self.model, self.tokenizer)
 
-    def check_window(self, max_tokens: int) -> None:
-        if (limit := self.window(max_tokens)) < max_tokens:
+    @cached_property
+    def lock(self) -> AbstractContextManager[Any]:
+        """Held while the model is changed for one call, as by hooks. Backbones that share a model share it."""
+        return _locks.setdefault(self.model, RLock())
+
+    def window(self, max_tokens: int, side: Side = "encoder") -> int:
+        """As much of `max_tokens` as the model has positions for."""
+        return min(self.conventions.positions(side) or max_tokens, max_tokens)
+
+    def check_window(self, max_tokens: int, side: Side = "encoder") -> None:
+        if (limit := self.window(max_tokens, side)) < max_tokens:
             raise InputError(f"max_tokens is {max_tokens}, but {self.origin} reads {limit} tokens at most.")
 
     def save(self, folder: Path) -> None:
@@ -51,12 +68,12 @@ class Backbone:
 
 def load_encoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Load an encoder from a folder or the hub. `name@revision` pins a hub model's version."""
-    return _load(_encoder_class, str(name), origin)
+    return _load(_encoder_class, str(name), origin, trained_as="an encoder", unused="pooler")
 
 
 def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Like `load_encoder`, for a sequence-to-sequence model with its language-model head."""
-    return _load(_encoder_decoder_class, str(name), origin)
+    return _load(_encoder_decoder_class, str(name), origin, trained_as="a whole encoder-decoder")
 
 
 def load_language_model(name: str | Path) -> Backbone:
@@ -72,6 +89,28 @@ def load_masked_language_model(name: str | Path) -> Backbone:
 def load_sequence_classifier(name: str | Path) -> Backbone:
     """Like `load_encoder`, for a model that has been trained to label texts."""
     return _load(lambda _: AutoModelForSequenceClassification, str(name), None, trained_as="a classifier")
+
+
+def in_memory(model: Any, tokenizer: Any) -> Backbone:
+    """A model that the caller has loaded. It keeps its device and type, and is put in evaluation mode."""
+    if not isinstance(model, torch.nn.Module) or not hasattr(model, "get_input_embeddings"):
+        raise InputError(f"Give a model of the transformers library, and not a {type(model).__name__}.")
+    if not hasattr(tokenizer, "added_tokens_decoder"):
+        raise InputError(f"Give the model's tokenizer, and not a {type(tokenizer).__name__}.")
+    name = getattr(model, "name_or_path", "") or type(model).__name__
+    check_tokenizer(tokenizer, name)
+    check_vocabulary(tokenizer, model, name)
+    return Backbone(model.eval(), tokenizer, name)
+
+
+def file_of(name: str, path: str) -> Path | None:
+    """A file of a model's folder, or of its repository on the hub, if it has one."""
+    if Path(name).is_dir():
+        return Path(name, path) if Path(name, path).is_file() else None
+    source, _, revision = name.partition("@")
+    quietly = {"_raise_exceptions_for_missing_entries": False, "_raise_exceptions_for_connection_errors": False}
+    found = cached_file(source, path, revision=revision or None, **quietly)
+    return None if found is None else Path(found)
 
 
 def _encoder_decoder_class(config: Any) -> Any:
@@ -94,37 +133,40 @@ def _encoder_class(config: Any) -> Any:
     return AutoModel
 
 
-def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, trained_as: str = "") -> Backbone:
-    """With `trained_as`, a model that lacks some weights is refused. Transformers would draw them at random."""
+def _load(
+    class_for: Callable[[Any], Any], name: str, origin: str | None, trained_as: str, unused: str = ""
+) -> Backbone:
+    """A model that lacks weights is refused, unless they are of the `unused` part. They would be drawn at random."""
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
     if local and not Path(name, "config.json").is_file():
+        _refuse_adapter(name)
         raise InputError(f"The folder {name} holds no model of this kind: it has no config.json.")
     if not local and (name.startswith((".", "/", "~")) or name.count("/") > 1 or Path(name).is_file()):
         raise InputError(f"There is no folder {name} to load a model from.")
     try:
         config = AutoConfig.from_pretrained(source, revision=revision or None)
         loader = class_for(config)
+        if local:
+            check_tokenizer_files(Path(name))
         tokenizer = AutoTokenizer.from_pretrained(source, revision=revision or None)
-        if not tokenizer.is_fast:
-            raise InputError(
-                f"{name}'s {type(tokenizer).__name__} cannot say which characters a token came from, and Pellucid "
-                "needs that to show evidence. Choose a model that has a tokenizer.json."
-            )
+        check_tokenizer(tokenizer, name)
         # With `use_kernels`, a model on a GPU fetches compiled layers from the hub when it first trains. It would
         # then depend on the network, and compute otherwise than the same model loaded again.
         model, found = loader.from_pretrained(
             source, revision=revision or None, dtype=torch.float32, output_loading_info=True, use_kernels=False
         )
-        if trained_as and (missing := found["missing_keys"]):
-            raise InputError(f"{name} was not saved as {trained_as}: it has no weights for {min(missing)}.")
     except InputError:
         raise
     except (OSError, ValueError) as error:
+        _refuse_adapter(name)
         raise SetupError(
             f"Cannot load the model {name!r}. Give a folder, or the name of a model on huggingface.co; "
             f"the first use of a name needs the network. {str(error).splitlines()[0]}"
         ) from error
+    if missing := [key for key in found["missing_keys"] if unused not in key.split(".")]:
+        raise InputError(f"{name} was not saved as {trained_as}: it has no weights for {min(missing)}.")
+    check_vocabulary(tokenizer, model, name)
     if origin is None and not local:
         # The hub's cache keeps each version's files in a folder named after its commit.
         cached = cached_file(source, "config.json", revision=revision or None, local_files_only=True)
@@ -133,3 +175,13 @@ def _load(class_for: Callable[[Any], Any], name: str, origin: str | None, traine
     if prefers_onednn():
         use_onednn(model)
     return Backbone(model.to(default_device()).eval(), tokenizer, origin or name)
+
+
+def _refuse_adapter(name: str) -> None:
+    with suppress(OSError):
+        if file_of(name, ADAPTER):
+            raise InputError(
+                f"{name} is a PEFT adapter, such as LoRA, and no whole model. Merge it first, with "
+                "peft.PeftModel.from_pretrained(base_model, adapter).merge_and_unload().save_pretrained(folder), and "
+                "save the tokenizer there too."
+            )

@@ -35,12 +35,18 @@ def map_by_length(
     length: Callable[[T], int],
     description: str,
     batch_tokens: int = 2048,
+    *,
+    padding: bool = True,
 ) -> list[R]:
-    """Run `function` without gradients on batches of at most `batch_tokens`; results keep the items' order."""
+    """Run `function` without gradients on batches of at most `batch_tokens`; results keep the items' order.
+
+    Without `padding`, only items of one length share a batch.
+    """
     lengths = [length(item) for item in items]
     batches: list[list[int]] = []
     for index in sorted(range(len(items)), key=lambda index: -lengths[index]):
-        if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > batch_tokens:
+        longest = lengths[batches[-1][0]] if batches else 0
+        if not batches or (len(batches[-1]) + 1) * longest > batch_tokens or not (padding or lengths[index] == longest):
             batches.append([])
         batches[-1].append(index)
     results: dict[int, R] = {}

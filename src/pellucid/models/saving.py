@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from pellucid.errors import InputError
-from pellucid.files import MANIFEST, atomic, describe, hash_folder, read_json, sha256, write_json
+from pellucid.files import CHECKPOINTS, MANIFEST, PARTIAL, atomic, describe, hash_folder, read_json, sha256, write_json
 
 Config = TypeVar("Config", bound=BaseModel)
 
@@ -85,5 +85,6 @@ def require_replaceable(folder: Path) -> None:
         raise InputError(f"Cannot save a model as {folder}: that is a file.")
     model_files = {MANIFEST, *_read_manifest(folder).files} if is_saved(folder) else set()
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.relative_to(folder).as_posix() not in model_files:
+        name = path.relative_to(folder).as_posix()
+        if path.is_file() and name not in model_files and not name.startswith((PARTIAL, f"{CHECKPOINTS}/")):
             raise InputError(f"Saving a model in {folder} would delete {path}. Choose an empty folder.")

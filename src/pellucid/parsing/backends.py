@@ -8,6 +8,7 @@ from pellucid.parsing.parser import Parser
 from pellucid.parsing.results import Parsing
 from pellucid.parsing.settings import ParserSettings
 from pellucid.parsing.stanza_parser import StanzaParser
+from pellucid.text.legibility import unknown_warning
 
 
 def load_parser(settings: ParserSettings | None = None) -> Parser:
@@ -19,6 +20,13 @@ def load_parser(settings: ParserSettings | None = None) -> Parser:
 
 def show_parses(parser: Parser, backend: str, texts: Sequence[str]) -> list[Parsing]:
     return [
-        Parsing(**vars(parse), method=backend, model=parser.origin, unknown=unknown, unread=[])
+        Parsing(
+            warning=unknown_warning("text", parse.text, unknown),
+            **vars(parse),
+            method=backend,
+            model=parser.origin,
+            unknown=unknown,
+            unread=[],
+        )
         for parse, unknown in zip(parser.parse(texts), parser.unknown(texts), strict=True)
     ]

@@ -41,6 +41,8 @@ class EncodedText:
     """The vectors that the score is computed from [token, hidden], special tokens included."""
     states: Mapping[float, Tensor]
     """The hidden states [token, hidden] at each depth that was asked for."""
+    windows: Sequence[Window] = ()
+    prompt: str = ""
 
     def meaningful(self, span: Span) -> list[int]:
         """The span's tokens, without punctuation and what the model does not know."""
@@ -69,6 +71,9 @@ class TokenEncoder(nn.Module):
         super().__init__()
         backbone.check_window(settings.max_tokens)
         self.model, self.tokenizer, self.max_tokens = backbone.model, backbone.tokenizer, settings.max_tokens
+        self.conventions = backbone.conventions
+        self.prompts = ("", "")
+        """What is put before the first text of a pair, and before the second."""
         self.head: nn.Module = nn.Identity()
         if settings.head:
             size = self.model.config.hidden_size
@@ -84,28 +89,34 @@ class TokenEncoder(nn.Module):
         ids, mask = pad(batch, self.tokenizer.pad_token_id or 0, device_of(self.model))
         output = self.model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=bool(depths))
         states = output.hidden_states
-        return self.head(output.last_hidden_state), [states[round(depth * (len(states) - 1))] for depth in depths]
+        inner = [states[round(depth * (len(states) - 1))] for depth in depths]
+        return self.head(output.last_hidden_state), inner
 
-    def windows(self, texts: Sequence[str]) -> list[list[Window]]:
-        covered = split_windows(self.tokenizer, texts, self.max_tokens)
+    def windows(self, texts: Sequence[str], prompt: str = "") -> list[list[Window]]:
+        covered = split_windows(self.tokenizer, texts, self.max_tokens, prompt)
         if (longest := max(map(count_tokens, covered), default=0)) > MAX_TEXT_TOKENS:
             raise InputError(f"A text has {longest:,} tokens, and the limit for comparing is {MAX_TEXT_TOKENS:,}.")
         return covered
 
-    def read(self, texts: Sequence[str], depths: Collection[float] = ()) -> dict[str, EncodedText]:
+    def read(
+        self, texts: Sequence[str], depths: Collection[float] = (), prompt: str | None = None
+    ) -> dict[str, EncodedText]:
         """Encode each distinct text, with the results on the CPU. A long text's windows are encoded, then joined."""
 
         def read_batch(batch: list[list[int]]) -> list[list[Tensor]]:
             vectors, states = self(batch, depths)
-            return [[layer[row, : len(ids)].cpu() for layer in (vectors, *states)] for row, ids in enumerate(batch)]
+            layers = [layer.float().cpu() for layer in (vectors, *states)]
+            return [[layer[row, : len(ids)] for layer in layers] for row, ids in enumerate(batch)]
 
-        distinct = list(dict.fromkeys(texts))
-        covered = self.windows(distinct)
+        distinct, prompt = list(dict.fromkeys(texts)), self.prompts[0] if prompt is None else prompt
+        covered = self.windows(distinct, prompt)
         ids = [window.subwords.ids for windows in covered for window in windows]
-        window_vectors, encoded_texts = iter(map_by_length(read_batch, ids, len, "encoding")), {}
+        window_vectors = iter(map_by_length(read_batch, ids, len, "encoding", padding=self.conventions.ignores_padding))
+        encoded_texts = {}
         for text, windows, subwords in zip(distinct, covered, map(_joined, covered), strict=True):
             token_vectors, *inner = map(torch.cat, zip(*islice(window_vectors, len(windows)), strict=True))
-            encoded_texts[text] = EncodedText(text, subwords, token_vectors, dict(zip(depths, inner, strict=True)))
+            states = dict(zip(depths, inner, strict=True))
+            encoded_texts[text] = EncodedText(text, subwords, token_vectors, states, windows, prompt)
         return encoded_texts
 
     def read_pairs(
@@ -113,9 +124,13 @@ class TokenEncoder(nn.Module):
     ) -> Iterator[tuple[EncodedText, EncodedText]]:
         for start in range(0, len(pairs), PAIRS_AT_ONCE):
             batch = pairs[start : start + PAIRS_AT_ONCE]
-            encoded_texts = self.read([text for pair in batch for text in pair], depths)
+            sides = [side for pair in batch for side in zip(pair, self.prompts, strict=True)]
+            encoded = {
+                prompt: self.read([text for text, its_prompt in sides if its_prompt == prompt], depths, prompt)
+                for prompt in set(self.prompts)
+            }
             for a, b in batch:
-                yield encoded_texts[a], encoded_texts[b]
+                yield encoded[self.prompts[0]][a], encoded[self.prompts[1]][b]
 
     def average_word(self, depths: Collection[float]) -> Mapping[float, Tensor]:
         """The mean state [hidden] of everyday text at each depth. In many encoders it dominates every cosine."""

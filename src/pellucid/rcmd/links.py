@@ -1,5 +1,6 @@
 """From the contributions of token pairs to evidence about whole words."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,19 +11,20 @@ from pellucid.rcmd.alignment import leftovers
 from pellucid.rcmd.encoding import EncodedText
 from pellucid.rcmd.results import Comparison, Link, Match, RestParts, Sides
 from pellucid.text.spans import Span
+from pellucid.text.words import plain_form
 
 
 class _Side:
     """One text's words, and what kind of evidence each can be."""
 
-    def __init__(self, encoded: EncodedText, matched: set[Span]) -> None:
+    def __init__(self, encoded: EncodedText, matched: set[Span], tokens: int) -> None:
         self.words = words = encoded.words
         unknown = {place for span in encoded.subwords.unknown for place in range(span.start, span.end)}
         self.known = np.array([unknown.isdisjoint(range(word.start, word.end)) for word in words], dtype=bool)
         lonely = set(leftovers(encoded, words, matched))
         self.unmatched: NDArray[np.bool_] = self.known & np.array([word in lonely for word in words], dtype=bool)
         # The word of each token, or len(words) if it has none. A token that spans two words counts for the first.
-        owners = [len(words)] * len(encoded.vectors)
+        owners = [len(words)] * tokens
         for number in reversed(range(len(words))):
             for token in encoded.subwords.positions(words[number]):
                 owners[token] = number
@@ -37,12 +39,24 @@ def _by_words(tokens: NDArray[np.float64], left: _Side, right: _Side) -> NDArray
     return sums.reshape(rows, columns)[:-1, :-1]
 
 
+def _differs(match: Match) -> bool:
+    a, b = (plain_form(unicodedata.normalize("NFKC", word.text)).casefold() for word in (match.a, match.b))
+    return a != b
+
+
 def break_down(
-    parts: Tensor, a: EncodedText, b: EncodedText, matches: Sequence[Match], *, method: str, model: str
+    parts: Tensor,
+    a: EncodedText,
+    b: EncodedText,
+    matches: Sequence[Match],
+    *,
+    method: str,
+    model: str,
+    warning: str | None,
 ) -> Comparison:
     """Share the contributions [token, token] out among the links and the rest, losing none."""
-    left = _Side(a, {match.a for match in matches})
-    right = _Side(b, {match.b for match in matches})
+    left = _Side(a, {match.a for match in matches}, parts.shape[0])
+    right = _Side(b, {match.b for match in matches}, parts.shape[1])
     tokens = parts.double().numpy()
     words = _by_words(tokens, left, right)
     known = words * np.outer(left.known, right.known)
@@ -60,6 +74,7 @@ def break_down(
     ]
     totals = [float(stage.sum()) for stage in (tokens, words, known, linked)]
     return Comparison(
+        warning=warning,
         a=a.text,
         b=b.text,
         score=totals[0],
@@ -67,6 +82,7 @@ def break_down(
         rest=totals[0] - totals[3],
         rest_parts=RestParts(*(totals[n] - totals[n + 1] for n in range(3))),
         unmatched=Sides(*unmatched),
+        differences=sorted(filter(_differs, matches), key=lambda match: match.a.start),
         method=method,
         model=model,
         unknown=Sides(a.subwords.unknown, b.subwords.unknown),

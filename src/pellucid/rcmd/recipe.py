@@ -49,7 +49,7 @@ def fit_scorer(
     asked = {same_text(row[0]) for row in dev}
     train = [row for row in train if asked.isdisjoint(map(same_text, row))]  # As in a pair that comes both ways round
     training = schedule(len(train), epochs, range(1, 4), batch_size, learning_rate)
-    scorer = RCMDScorer.load(backbone)
+    scorer = RCMDScorer.to_train(backbone)
     window, texts = scorer.backbone.window(MAX_TOKENS), [text for row in train for text in row]
     if cut := sum(bool(subwords.unread) for subwords in split_subwords(scorer.backbone.tokenizer, texts, window)):
         logger.warning(

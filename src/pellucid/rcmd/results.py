@@ -1,6 +1,6 @@
 """What `compare` and `align` return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from pellucid.display.evidence import Displayable
@@ -40,7 +40,7 @@ class RestParts:
     """What a token pair adds when it is no link. A pair counts under the first of these that applies."""
 
     special_tokens: float
-    """Either token is no part of a word, like [CLS] and [SEP]."""
+    """Either token is no part of a word, like [CLS], [SEP] and a prompt."""
     unknown: float
     """Either word has a token that the model does not know."""
     unmatched: float
@@ -49,6 +49,8 @@ class RestParts:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(Displayable):
+    warning: str | None = None
+    """Says so if the model can read little of a text."""
     a: str
     b: str
     score: float
@@ -59,6 +61,8 @@ class Comparison(Displayable):
     rest_parts: RestParts
     unmatched: Sides[ScoredSpan]
     """The words that found no good partner, in the text's order. Their scores sum to `rest_parts.unmatched`."""
+    differences: list[Match] = field(default_factory=list)
+    """The partners that are not the same word, such as 30 and 60, in the first text's order. A score hides them."""
     method: str
     model: str
     unknown: Sides[Span]
@@ -75,6 +79,7 @@ class Comparison(Displayable):
 
 @dataclass(frozen=True, kw_only=True)
 class Alignment(Displayable):
+    warning: str | None = None
     a: str
     b: str
     matches: list[Match]

@@ -18,6 +18,15 @@ class RCMDSettings(Settings):
     """A linear layer on the token vectors. It starts as the identity, so untrained it changes nothing."""
 
 
+class PoolingSettings(Settings):
+    """How a sentence-transformers model makes one vector of a text's tokens, in that library's names."""
+
+    modes: tuple[Literal["cls", "max", "mean", "mean_sqrt_len_tokens", "weightedmean", "lasttoken"], ...] = ("mean",)
+    include_prompt: bool = True
+    layers: tuple[Literal["Normalize", "Identity", "Tanh", "ReLU", "GELU", "SiLU", "Sigmoid"], ...] = ()
+    """What follows the pooling. A Dense layer goes by the name of its activation."""
+
+
 class TransportSettings(Settings):
     entropy: Annotated[float, Field(ge=0.005, le=10)] = 0.1
     """How far the Sinkhorn and unbalanced plans spread each token's mass. Below the limit, their kernel underflows."""

@@ -14,6 +14,7 @@ from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.contrastive import contrastive_loss, pooled_similarity, sparse_similarity
 from pellucid.rcmd.encoding import TokenEncoder
 from pellucid.rcmd.evaluate import similarities
+from pellucid.rcmd.pooling import Pooling
 from pellucid.text.subwords import split_subwords
 from pellucid.training.history import History
 from pellucid.training.loop import DevMetric, fit
@@ -62,7 +63,10 @@ def contrast(
     if scorer.method not in SIMILARITIES:
         raise InputError(f"A scorer cannot be trained under {scorer.method}. Choose from: {', '.join(SIMILARITIES)}.")
     scorer.backbone.check_window(max_tokens)
-    subwords = iter(split_subwords(scorer.backbone.tokenizer, [text for row in rows for text in row], max_tokens))
+    scorer.pooling = Pooling()  # A sentence-transformers model's own layers would not fit the trained encoder
+    scorer.encoder.prompts = (prompt := scorer.encoder.prompts[0]), prompt
+    texts = [text for row in rows for text in row]
+    subwords = iter(split_subwords(scorer.backbone.tokenizer, texts, max_tokens, prompt=prompt))
 
     def loss(batch: list[list[list[int]]]) -> Tensor:
         others = [*(row[1] for row in batch), *(negative for row in batch for negative in row[2:])]

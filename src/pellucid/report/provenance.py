@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pellucid.pipeline.captions import listed
+from pellucid.pipeline.captions import counted, listed
 from pellucid.report.sections import Section
 
 
@@ -42,4 +42,4 @@ def effort(section: Section) -> str:
     record = section.results.record
     minutes = sum(job.seconds for job in record.jobs.values()) / 60
     machines = listed(sorted({job.hardware for job in record.jobs.values()}))
-    return f"{minutes:.0f} minutes of jobs, on {machines}."
+    return f"{counted(max(round(minutes), 1), 'minute')} of jobs, on {machines}."

@@ -20,17 +20,19 @@ from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.concepts import ConceptStore
+from pellucid.selfexplain.deletion.explained import LIKELIEST, Explained
 from pellucid.selfexplain.deletion.head import DeletionHead, expand, head_inputs
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
 from pellucid.selfexplain.deletion.measuring import measure_deletions
-from pellucid.selfexplain.deletion.verifying import Measure, verify_predictions, verify_ranks
+from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks, verify_shown_predictions
 from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
 from pellucid.selfexplain.outputs import ClassifierOutput, combine
 from pellucid.selfexplain.phrases import strongest, without_overlaps
 from pellucid.selfexplain.plain import PlainClassifier
-from pellucid.selfexplain.results import Classification, Phrase, RetrievedConcept, by_probability
+from pellucid.selfexplain.results import SHOWN_RANKS, Classification, Phrase, RetrievedConcept
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
+from pellucid.text.legibility import legibility_warning
 from pellucid.text.spans import best_first
 from pellucid.text.subwords import require_texts
 from pellucid.training.settings import Settings
@@ -69,6 +71,8 @@ class SelfExplainClassifier:
         folder = Path(model)
         config = open_saved(folder, KIND, SelfExplainConfig)
         backbone = load_encoder(folder / "encoder", config.backbone)
+        settings = config.settings.model_copy(update={"max_tokens": backbone.window(config.settings.max_tokens)})
+        config = config.model_copy(update={"settings": settings})
         classifier = cls(backbone, ConceptStore.load(folder / "concepts"), config)
         classifier.name = str(folder)
         classifier.layers.load_state_dict(load_file(folder / "layers.safetensors"))
@@ -99,13 +103,23 @@ class SelfExplainClassifier:
         return load_parser(self.config.parser)
 
     def classify(
-        self, text: str, ranking: Ranking = "predicted_deletion", *, verify: int = 0, retrieval: Retrieval = "words"
+        self,
+        text: str,
+        ranking: Ranking = "predicted_deletion",
+        *,
+        verify: int = 0,
+        verify_shown: bool = False,
+        retrieval: Retrieval = "words",
+        label: str | None = None,
     ) -> Classification:
-        """`verify` checks that many of the strongest phrases by really deleting them, at an encoder pass each.
+        """Phrases' scores are estimates until they are checked by real deletion, at an encoder pass each.
 
-        The paper's own explanation is `ranking="lil_paper", retrieval="gil"`.
+        `verify` checks that many of the strongest, and `verify_shown` those that a display shows. With a `label` to
+        explain, every phrase is deleted. The paper's own explanation is `ranking="lil_paper", retrieval="gil"`.
         """
-        return self.classify_many([text], ranking, verify=verify, retrieval=retrieval)[0]
+        return self.classify_many(
+            [text], ranking, verify=verify, verify_shown=verify_shown, retrieval=retrieval, label=label
+        )[0]
 
     def classify_many(
         self,
@@ -113,11 +127,20 @@ class SelfExplainClassifier:
         ranking: Ranking = "predicted_deletion",
         *,
         verify: int = 0,
+        verify_shown: bool = False,
         retrieval: Retrieval = "words",
+        label: str | None = None,
     ) -> list[Classification]:
         texts = require_texts(texts)
         self._check(ranking, verify, retrieval)
-        return self.classify_parsed(self.parser.parse(texts), ranking, verify=verify, retrieval=retrieval)
+        return self.classify_parsed(
+            self.parser.parse(texts),
+            ranking,
+            verify=verify,
+            verify_shown=verify_shown,
+            retrieval=retrieval,
+            label=label,
+        )
 
     def classify_parsed(
         self,
@@ -125,31 +148,32 @@ class SelfExplainClassifier:
         ranking: Ranking = "predicted_deletion",
         *,
         verify: int = 0,
+        verify_shown: bool = False,
         retrieval: Retrieval = "words",
+        label: str | None = None,
     ) -> list[Classification]:
         self._check(ranking, verify, retrieval)
-        outputs = self.read_whole(parses, ranking, verify)
-        results = []
-        for parse, output, concepts in zip(parses, outputs, self.nearest_concepts(outputs, retrieval), strict=True):
-            probabilities = by_probability(self.config.labels, output.logits.softmax(0).tolist())
-            label = next(iter(probabilities))
-            ranked = strongest(output.phrases) if ranking == "predicted_deletion" else output.phrases
-            results.append(
-                Classification(
-                    text=parse.text,
-                    label=label,
-                    probability=probabilities[label],
-                    probabilities=probabilities,
-                    phrases=without_overlaps(best_first(ranked)),
-                    concepts=concepts,
-                    method=ranking,
-                    model=self.name,
-                    unknown=list(output.unknown),
-                    unread=[],
-                    windows=output.windows,
-                )
+        explained = Explained.named(label, self.config.labels, "single_label_classification")
+        if label is not None and ranking != "predicted_deletion":
+            raise InputError("LIL ranks phrases for the predicted label alone. Choose a ranking or a label, not both.")
+        outputs = self.read_whole(parses, ranking, verify, verify_shown=verify_shown, explained=explained)
+        return [
+            Classification(
+                warning=legibility_warning(self.backbone.tokenizer, {"text": parse.text}, output.unknown),
+                text=parse.text,
+                **explained.prediction(output.logits, self.config.labels),
+                phrases=without_overlaps(
+                    best_first(strongest(output.phrases) if ranking == "predicted_deletion" else output.phrases)
+                ),
+                concepts=concepts,
+                method=ranking if label is None else "post_hoc_deletion",
+                model=self.name,
+                unknown=list(output.unknown),
+                unread=[],
+                windows=output.windows,
             )
-        return results
+            for parse, output, concepts in zip(parses, outputs, self.nearest_concepts(outputs, retrieval), strict=True)
+        ]
 
     def prepare(self, parses: Sequence[Parse]) -> list[Prepared]:
         return prepare(parses, self.backbone, self.config.settings)
@@ -162,11 +186,22 @@ class SelfExplainClassifier:
     def read(self, texts: Sequence[Prepared], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
         """Classify each text and score its phrases, reading only its first `max_tokens` tokens."""
         self._check(ranking, verify)
-        outputs = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying")
+        padding = self.backbone.conventions.ignores_padding
+        outputs = map_by_length(lambda batch: self._read(batch, ranking), texts, len, "classifying", padding=padding)
         originals, logits = [text.parse.text for text in texts], [output.logits for output in outputs]
-        return _verified(partial(measure_deletions, self.plain.logits, originals, logits), outputs, ranking, verify)
+        measure = partial(measure_deletions, self.plain.logits, originals, logits)
+        verified = verify_predictions if ranking == "predicted_deletion" else verify_ranks
+        return _with_phrases(outputs, verified(measure, _phrases(outputs), [verify] * len(outputs)))
 
-    def read_whole(self, parses: Sequence[Parse], ranking: Ranking, verify: int = 0) -> list[ClassifierOutput]:
+    def read_whole(
+        self,
+        parses: Sequence[Parse],
+        ranking: Ranking,
+        verify: int = 0,
+        *,
+        verify_shown: bool = False,
+        explained: Explained = LIKELIEST,
+    ) -> list[ClassifierOutput]:
         """Like `read`, for texts of any length. Only the phrases that can be shown as evidence are kept."""
         texts = self.plain.windows([parse.text for parse in parses])
         parts = [parse.within(window.span) for parse, windows in zip(parses, texts, strict=True) for window in windows]
@@ -174,17 +209,15 @@ class SelfExplainClassifier:
         apart = [list(islice(read, len(windows))) for windows in texts]
         outputs = list(map(combine, apart, texts))
         logits = [torch.stack([output.logits for output in window_outputs]) for window_outputs in apart]
-        at_least = LONG_VERIFY if ranking == "predicted_deletion" else 0
-        counts = [max(verify, at_least) if windows[1:] else verify for windows in texts]
-        for count in set(counts) - {0}:
-            chosen = [number for number, text_count in enumerate(counts) if text_count == count]
-            measure = partial(
-                measure_in_windows, self.plain.logits, [texts[n] for n in chosen], [logits[n] for n in chosen]
-            )
-            verified = _verified(measure, [outputs[n] for n in chosen], ranking, count)
-            for number, output in zip(chosen, verified, strict=True):
-                outputs[number] = output
-        return outputs
+        measure = partial(measure_in_windows, self.plain.logits, texts, logits, explained=explained)
+        if explained != LIKELIEST:  # The deletion head predicts for the likeliest label alone
+            return _with_phrases(outputs, measure(_phrases(outputs)))
+        if ranking != "predicted_deletion":
+            counts = [max(verify, SHOWN_RANKS * verify_shown)] * len(texts)
+            return _with_phrases(outputs, verify_ranks(measure, _phrases(outputs), counts))
+        counts = [max(verify, LONG_VERIFY) if windows[1:] else verify for windows in texts]
+        phrases = verify_predictions(measure, _phrases(outputs), counts)
+        return _with_phrases(outputs, verify_shown_predictions(measure, phrases) if verify_shown else phrases)
 
     def nearest_concepts(
         self,
@@ -234,11 +267,9 @@ class SelfExplainClassifier:
             raise InputError(f"verify is {verify!r}, but it should be a number of phrases, such as 5.")
 
 
-def _verified(
-    measure: Measure, outputs: list[ClassifierOutput], ranking: Ranking, count: int
-) -> list[ClassifierOutput]:
-    if not count:
-        return outputs
-    verify = verify_predictions if ranking == "predicted_deletion" else verify_ranks
-    verified = verify(measure, [output.phrases for output in outputs], count)
-    return [replace(output, phrases=phrases) for output, phrases in zip(outputs, verified, strict=True)]
+def _phrases(outputs: Sequence[ClassifierOutput]) -> list[list[Phrase]]:
+    return [output.phrases for output in outputs]
+
+
+def _with_phrases(outputs: Sequence[ClassifierOutput], phrases: Sequence[list[Phrase]]) -> list[ClassifierOutput]:
+    return [replace(output, phrases=scored) for output, scored in zip(outputs, phrases, strict=True)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from pellucid.selfexplain.results import Classification
+from pellucid.text.spans import best_first
 
 PHRASES_PER_TEXT = 3
 DECISIVE = 5
@@ -24,12 +25,19 @@ class Overview:
 
     def __init__(self) -> None:
         self.labels: Counter[str] = Counter()
+        self.left_out = 0
+        """How many texts the model could read little of."""
         self._scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
 
     def add(self, result: Classification) -> None:
+        if result.warning:
+            self.left_out += 1
+            return
         self.labels[result.label] += 1
         best: dict[str, float] = {}
-        for rank, phrase in enumerate(result.shown()[:PHRASES_PER_TEXT], start=1):
+        for rank, phrase in enumerate(
+            best_first([*result.shown(), *result.shown(pair=True)])[:PHRASES_PER_TEXT], start=1
+        ):
             best.setdefault(" ".join(phrase.text.lower().split()), phrase.score if result.signed else 1 / rank)
         for text, score in best.items():
             if score > 0:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pellucid.corpora.examples import LabelledText
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.text.spans import Scored, Span, best_first
+from pellucid.text.subwords import Subwords
+from pellucid.text.windows import Window
 from pellucid.text.words import is_punctuation
 
 
@@ -58,6 +60,20 @@ def without_overlaps(ranked: Iterable[Scored]) -> list[Scored]:
 def is_known(phrase: Span, unknown: Sequence[Span]) -> bool:
     """What the model read as its unknown token is never evidence: any other such word would have done the same."""
     return not any(map(phrase.overlaps, unknown))
+
+
+def deletable(parse: Parse, subwords: Subwords, max_words: int) -> list[Span]:
+    """The phrases that the model read and knows. A marker is part of the question, and so no evidence."""
+    barred = [*subwords.unknown, *subwords.markers]
+    return [span for span in local_phrases(parse, max_words) if subwords.positions(span) and is_known(span, barred)]
+
+
+def deletable_in_windows(parse: Parse, windows: Sequence[Window], max_words: int) -> list[list[Span]]:
+    """Each window's, with offsets into the whole text."""
+    return [
+        [span.moved(window.span.start) for span in deletable(parse.within(window.span), window.subwords, max_words)]
+        for window in windows
+    ]
 
 
 def strongest(phrases: Iterable[Scored]) -> list[Scored]:

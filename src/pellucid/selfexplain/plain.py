@@ -42,7 +42,7 @@ class PlainClassifier:
         """[text, label], on the CPU."""
         if not texts:
             return torch.zeros(0, len(self.labels))
-        return mean_logits(self.batch_logits, self.windows(texts))
+        return mean_logits(self.batch_logits, self.windows(texts), padding=self.backbone.conventions.ignores_padding)
 
     def predict(self, texts: Sequence[str]) -> list[str]:
         return [self.labels[index] for index in self.logits(texts).argmax(1).tolist()]
@@ -53,6 +53,15 @@ class PlainClassifier:
         texts = [row.text for row in dev]
         return DevMetric(
             "accuracy", lambda: 100 * fmean(a == b.label for a, b in zip(self.predict(texts), dev, strict=True))
+        )
+
+
+def require_sentence_token(backbone: Backbone) -> None:
+    if backbone.conventions.reads_left_to_right:
+        raise InputError(
+            f"{backbone.origin} reads from left to right, so its first token, which the label is read from, sees "
+            "nothing of a text. Train on an encoder, such as BERT. A classifier of this kind that is already trained "
+            "can be explained post hoc."
         )
 
 
@@ -75,6 +84,7 @@ def train_plain(
     seed: int,
 ) -> tuple[PlainClassifier, History]:
     """Train `backbone` in place. Under one seed, SelfExplain gets the same first weights, batches and dropout."""
+    require_sentence_token(backbone)
     labels = distinct_labels([row.label for row in train])
     set_seed(seed)
     layer = LabelLayer(backbone.model.config.hidden_size, len(labels), dropout)

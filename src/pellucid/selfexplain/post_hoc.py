@@ -1,109 +1,201 @@
 """Evidence for a classifier that was not built to give any, by really deleting each phrase."""
 
+import logging
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Tensor
 
-from pellucid.errors import InputError
-from pellucid.models.backbones import Backbone, load_sequence_classifier
-from pellucid.models.batching import pad
-from pellucid.models.devices import device_of
+from pellucid.errors import InputError, require_choice
+from pellucid.models.backbones import Backbone, in_memory, load_sequence_classifier
+from pellucid.models.batching import map_by_length
 from pellucid.parsing.backends import load_parser
-from pellucid.parsing.parser import Parser
+from pellucid.parsing.parser import Parse, Parser
+from pellucid.selfexplain.deletion.explained import Explained
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
-from pellucid.selfexplain.phrases import is_known, local_phrases, strongest
-from pellucid.selfexplain.results import Classification, by_probability
+from pellucid.selfexplain.deletion.measuring import measure_deletions
+from pellucid.selfexplain.deletion.narrowing import WHOLE_TOKENS, narrow
+from pellucid.selfexplain.phrases import deletable, deletable_in_windows, strongest
+from pellucid.selfexplain.results import Classification, Phrase
+from pellucid.selfexplain.settings import ProblemType
 from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logits
-from pellucid.text.spans import best_first
-from pellucid.text.subwords import Subwords, require_texts
+from pellucid.text.legibility import legibility_warning
+from pellucid.text.spans import Span, best_first
+from pellucid.text.subwords import Subwords, as_prefix, require_text, require_texts, split_pairs
 from pellucid.text.windows import Window, split_windows, unknown_in
 
-MAX_TOKENS = 512
+logger = logging.getLogger(__name__)
+
 MAX_PHRASE_WORDS = 5
 
 
 class PostHocClassifier:
     """Labels a text with any Hugging Face classifier, and shows what deleting each phrase does to that label.
 
-    It costs a pass of the model for every word and short phrase.
+    It costs a pass of the model for every word and short phrase. `problem_type` says what the outputs are, where the
+    model's config does not. `prompt` is put before each text, and is never evidence.
 
     Example:
         classifier = PostHocClassifier.load("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
         classifier.classify("A slow start, but a wonderful ending.").phrases[0].probability_without
     """
 
-    def __init__(self, backbone: Backbone) -> None:
+    def __init__(self, backbone: Backbone, problem_type: ProblemType | None = None, prompt: str | None = None) -> None:
         config = backbone.model.config
-        if config.num_labels < 2 or config.problem_type in ("regression", "multi_label_classification"):
-            raise InputError(f"{backbone.origin} does not choose one of several labels, so it cannot be explained.")
-        self.backbone, self.max_tokens = backbone, backbone.window(MAX_TOKENS)
+        self.backbone, self.prompt, self.max_tokens = backbone, as_prefix(prompt), backbone.conventions.window()
         self.labels = [str(config.id2label[number]) for number in range(config.num_labels)]
+        # Where the config is silent, this is what the text-classification pipeline of transformers does.
+        usual: ProblemType = "single_label_classification" if self.labels[1:] else "multi_label_classification"
+        self.problem_type: ProblemType = problem_type or config.problem_type or usual
+        require_choice(self.problem_type, ProblemType, "problem_type")
+        if self.problem_type == "single_label_classification" and not self.labels[1:]:
+            raise InputError(f"{backbone.origin} has one output, so it cannot choose among labels.")
 
     @classmethod
-    def load(cls, model: str | Path) -> Self:
+    def load(cls, model: str | Path, *, problem_type: ProblemType | None = None, prompt: str | None = None) -> Self:
         """By name or folder."""
-        return cls(load_sequence_classifier(model))
+        return cls(load_sequence_classifier(model), problem_type, prompt)
+
+    @classmethod
+    def from_model(
+        cls, model: Any, tokenizer: Any, *, problem_type: ProblemType | None = None, prompt: str | None = None
+    ) -> Self:
+        """A model for sequence classification that is already in memory. It is put in evaluation mode."""
+        classifier = cls(in_memory(model, tokenizer), problem_type, prompt)
+        classifier._logits(["a"])
+        return classifier
 
     @cached_property
     def parser(self) -> Parser:
         return load_parser()
 
-    def classify(self, text: str) -> Classification:
-        return self.classify_many([text])[0]
+    def classify(self, text: str, text_pair: str | None = None, *, label: str | None = None) -> Classification:
+        """`text_pair` is a second text, such as a hypothesis or a passage. `label` is the one to explain."""
+        return self.classify_many([text], [text_pair], label=label)[0]
 
-    def classify_many(self, texts: Iterable[str]) -> list[Classification]:
-        parses = self.parser.parse(require_texts(texts))
-        covered = self._windows([parse.text for parse in parses])
-        logits = window_logits(self._batch_logits, covered)
-        phrases = [
-            [
-                phrase.moved(window.span.start)
-                for window in windows
-                for phrase in local_phrases(parse.within(window.span), MAX_PHRASE_WORDS)
-                if window.subwords.positions(phrase) and is_known(phrase, window.subwords.unknown)
-            ]
-            for parse, windows in zip(parses, covered, strict=True)
+    def classify_many(
+        self, texts: Iterable[str], text_pair: Iterable[str | None] | None = None, *, label: str | None = None
+    ) -> list[Classification]:
+        """`text_pair` has a second text, or None, for each of `texts`."""
+        texts, explained = require_texts(texts), Explained.named(label, self.labels, self.problem_type)
+        seconds = _require_seconds(text_pair, len(texts))
+        alone = [text for text, second in zip(texts, seconds, strict=True) if second is None]
+        separator = self.backbone.tokenizer.sep_token
+        if separator and any(separator in text for text in alone):
+            logger.warning("%s is read as text. Give a second text as text_pair, or with --text-pair.", separator)
+        results = iter(self._explain_texts(self.parser.parse(alone), explained))
+        return [
+            next(results) if second is None else self._explain_pair(text, second, explained)
+            for text, second in zip(texts, seconds, strict=True)
         ]
-        measured = measure_in_windows(self._logits, covered, logits, phrases)
-        results = []
-        for parse, windows, rows, found in zip(parses, covered, logits, measured, strict=True):
-            probabilities = by_probability(self.labels, weighted_mean(rows, windows).softmax(0).tolist())
-            label = next(iter(probabilities))
-            results.append(
-                Classification(
-                    text=parse.text,
-                    label=label,
-                    probability=probabilities[label],
-                    probabilities=probabilities,
-                    phrases=best_first(strongest(found)),
-                    concepts=[],
-                    method="post_hoc_deletion",
-                    model=self.backbone.origin,
-                    unknown=unknown_in(windows),
-                    unread=[],
-                    windows=len(windows),
-                )
-            )
-        return results
 
-    def _logits(self, texts: Sequence[str]) -> Tensor:
-        return mean_logits(self._batch_logits, self._windows(texts))
+    def _explain_texts(self, parses: Sequence[Parse], explained: Explained) -> list[Classification]:
+        covered = self._windows([parse.text for parse in parses])
+        logits = window_logits(self._batch_logits, covered, padding=False)
+
+        def worth_deleting(parse: Parse, windows: list[Window], rows: Tensor) -> list[Span]:
+            def measure(spans: list[Span]) -> list[Phrase]:
+                return measure_in_windows(self._logits, [windows], [rows], [spans], explained)[0]
+
+            kept = []
+            for window, spans in zip(windows, deletable_in_windows(parse, windows, MAX_PHRASE_WORDS), strict=True):
+                kept += narrow(measure, parse.text, spans) if len(window.subwords.ids) > WHOLE_TOKENS else spans
+            return kept
+
+        phrases = list(map(worth_deleting, parses, covered, logits))
+        measured = measure_in_windows(self._logits, covered, logits, phrases, explained)
+        return [
+            self._result(
+                weighted_mean(rows, windows),
+                explained,
+                warning=legibility_warning(self.backbone.tokenizer, {"text": parse.text}, unknown_in(windows)),
+                text=parse.text,
+                phrases=best_first(strongest(found)),
+                unknown=unknown_in(windows),
+                unread=[],
+                windows=len(windows),
+            )
+            for parse, windows, rows, found in zip(parses, covered, logits, measured, strict=True)
+        ]
+
+    def _explain_pair(self, text: str, text_pair: str, explained: Explained) -> Classification:
+        """A pair has one window. What does not fit is cut off first, so that a deletion lets no more text in."""
+        ((first, second),) = self._split([(text, text_pair)])
+        (logits,) = self._each_logits([first])
+        a, b = (
+            whole[: side.unread[0].start].rstrip() if side.unread else whole
+            for whole, side in [(text, first), (text_pair, second)]
+        )
+
+        def measure(side: int, spans: list[Span]) -> list[Phrase]:
+            def classify(variants: Sequence[str]) -> Tensor:
+                pairs = self._split([(a, variant) if side else (variant, b) for variant in variants])
+                return self._each_logits([sides[0] for sides in pairs])
+
+            return measure_deletions(classify, [(a, b)[side]], [logits], [spans], explained)[0]
+
+        phrases = []
+        for side, (parse, subwords) in enumerate(zip(self.parser.parse([a, b]), (first, second), strict=True)):
+            spans = deletable(parse, subwords, MAX_PHRASE_WORDS)
+            if len(subwords.ids) > WHOLE_TOKENS:
+                spans = narrow(partial(measure, side), parse.text, spans)
+            phrases.append(best_first(strongest(measure(side, spans))))
+        named = {"first text": a, "second text": b}
+        return self._result(
+            logits,
+            explained,
+            warning=legibility_warning(self.backbone.tokenizer, named, [*first.unknown, *second.unknown]),
+            text=text,
+            phrases=phrases[0],
+            unknown=first.unknown,
+            unread=first.unread,
+            text_pair=text_pair,
+            pair_phrases=phrases[1],
+            pair_unknown=second.unknown,
+            pair_unread=second.unread,
+        )
+
+    def _result(self, logits: Tensor, explained: Explained, **evidence: Any) -> Classification:
+        prediction = explained.prediction(logits, self.labels)
+        return Classification(
+            method="post_hoc_deletion", model=self.backbone.origin, concepts=[], **prediction, **evidence
+        )
 
     def _windows(self, texts: Sequence[str]) -> list[list[Window]]:
-        return split_windows(self.backbone.tokenizer, texts, self.max_tokens)
+        return split_windows(self.backbone.tokenizer, texts, self.max_tokens, self.prompt)
+
+    def _split(self, pairs: Sequence[tuple[str, str]]) -> list[list[Subwords]]:
+        return split_pairs(self.backbone.tokenizer, pairs, self.max_tokens, prompt=self.prompt)
+
+    def _logits(self, texts: Sequence[str]) -> Tensor:
+        return mean_logits(self._batch_logits, self._windows(texts), padding=False)
+
+    def _each_logits(self, inputs: Sequence[Subwords]) -> Tensor:
+        rows = map_by_length(
+            lambda batch: list(self._batch_logits(batch)), inputs, lambda row: len(row.ids), "labelling", padding=False
+        )
+        return torch.stack(rows)
 
     def _batch_logits(self, batch: Sequence[Subwords]) -> Tensor:
-        model, tokenizer = self.backbone.model, self.backbone.tokenizer
-        if model.config.pad_token_id is None and len(batch) > 1:  # A GPT finds a text's end by its padding
+        """[text, label] on the CPU, for texts of one length."""
+        model = self.backbone.model
+        if getattr(model.config, "pad_token_id", None) is None and batch[1:]:  # Such a GPT refuses any batch
             return torch.cat([self._batch_logits([text]) for text in batch])
-        rows = [text.ids or [tokenizer.eos_token_id] for text in batch]
-        step = -1 if tokenizer.padding_side == "left" else 1  # XLNet reads its label off the last position
-        ids, mask = pad([row[::step] for row in rows], model.config.pad_token_id or 0, device_of(model))
-        if step < 0:
-            ids, mask = ids.flip(1), mask.flip(1)
-        logits: Tensor = model(input_ids=ids, attention_mask=mask.long()).logits
-        return logits
+        logits: Tensor | None = getattr(model(**self.backbone.conventions.inputs(batch)), "logits", None)
+        if logits is None or logits.shape != (len(batch), len(self.labels)):
+            raise InputError(f"A {type(model).__name__} gives no label to a whole text. Use a sequence classifier.")
+        return logits.float().cpu()
+
+
+def _require_seconds(text_pair: Iterable[str | None] | None, count: int) -> list[str | None]:
+    if text_pair is None:
+        return [None] * count
+    if isinstance(text_pair, str) or not isinstance(text_pair, Iterable) or len(seconds := list(text_pair)) != count:
+        raise InputError(f"text_pair must be a list with one item for each of the {count} texts.")
+    for number, second in enumerate(seconds, start=1):
+        if second is not None:
+            require_text(second, f"text_pair at position {number}" if count > 1 else "text_pair")
+    return seconds

@@ -18,7 +18,7 @@ from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.baselines import bag_of_words_labels, majority_label
 from pellucid.selfexplain.deletion.teaching import teach_deletion
 from pellucid.selfexplain.phrases import ParsedExample, parse_examples
-from pellucid.selfexplain.plain import distinct_labels
+from pellucid.selfexplain.plain import distinct_labels, require_sentence_token
 from pellucid.selfexplain.settings import ConceptSettings, DeletionHeadSettings, SelfExplainSettings
 from pellucid.selfexplain.train import first_store, split_long_texts, train_classifier
 from pellucid.text.subwords import require_texts
@@ -58,6 +58,7 @@ def fit_classifier(
         raise InputError("No two texts have the same label. Is that the right column?")
 
     encoder = load_encoder(backbone)
+    require_sentence_token(encoder)
     window = encoder.window(MAX_TOKENS)
     if learning_rate is None:
         learning_rate = 2e-4 if encoder.model.config.hidden_size <= 384 else 3e-5

@@ -12,6 +12,9 @@ Ranking = Literal["predicted_deletion", "lil", "lil_paper"]
 Retrieval = Literal["words", "gil"]
 """What concepts are compared with: the mean of the text's tokens, or, as in the paper, its sentence token."""
 
+ProblemType = Literal["single_label_classification", "multi_label_classification", "regression"]
+"""What a model's outputs are, in the names of transformers: logits under a softmax, each under a sigmoid, or values."""
+
 Evidence = Literal[
     "random", "lil_paper", "lil", "predicted_deletion", "random_for_gil", "gil", "random_for_lil_and_gil", "lil_and_gil"
 ]

@@ -15,7 +15,7 @@ from pellucid.selfexplain.concepts import ConceptStore
 from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights
 from pellucid.selfexplain.model import pool
 from pellucid.selfexplain.phrases import ParsedExample
-from pellucid.selfexplain.plain import distinct_labels
+from pellucid.selfexplain.plain import distinct_labels, require_sentence_token
 from pellucid.selfexplain.settings import ConceptSettings, SelfExplainSettings
 from pellucid.text.windows import split_windows
 from pellucid.training.checkpoints import Carried
@@ -47,6 +47,7 @@ def first_store(
     backbone: Backbone, train: Sequence[ParsedExample], settings: ConceptSettings, max_tokens: int
 ) -> ConceptStore:
     """The concepts that training starts from, as the pretrained encoder reads them."""
+    require_sentence_token(backbone)
     return ConceptStore.build(split_long_texts(train, backbone, max_tokens), backbone, settings, max_tokens)
 
 

@@ -12,7 +12,7 @@ from pellucid.text.windows import Window, shares
 BatchLogits = Callable[[Sequence[Subwords]], Tensor]
 
 
-def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> list[Tensor]:
+def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]], *, padding: bool) -> list[Tensor]:
     """Return each text's logits [window, label], on the CPU. A window that several texts share is read once."""
     distinct = {window.span.text: window.subwords for windows in texts for window in windows}
     rows = map_by_length(
@@ -20,6 +20,7 @@ def window_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> l
         list(distinct.values()),
         lambda subwords: len(subwords.ids),
         "labelling",
+        padding=padding,
     )
     logits = dict(zip(distinct, rows, strict=True))
     return [torch.stack([logits[window.span.text] for window in windows]) for windows in texts]
@@ -30,6 +31,6 @@ def weighted_mean(rows: Tensor, windows: Sequence[Window]) -> Tensor:
     return rows[0] if len(windows) == 1 else torch.tensor(shares(windows)) @ rows
 
 
-def mean_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]]) -> Tensor:
+def mean_logits(classify: BatchLogits, texts: Sequence[Sequence[Window]], *, padding: bool) -> Tensor:
     """Return the logits [text, label], where each text's are the weighted mean of its windows' logits."""
-    return torch.stack(list(map(weighted_mean, window_logits(classify, texts), texts)))
+    return torch.stack(list(map(weighted_mean, window_logits(classify, texts, padding=padding), texts)))

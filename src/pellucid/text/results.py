@@ -7,6 +7,8 @@ from pellucid.text.spans import Span
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
+    warning: str | None = None
+    """Says so if the model can read little of the text."""
     method: str
     model: str
     unknown: list[Span]

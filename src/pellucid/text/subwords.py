@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from pellucid.errors import InputError
+from pellucid.text.markers import marker_reader
 from pellucid.text.spans import Span
 
 MAX_CHARACTERS = 100_000
@@ -25,6 +26,10 @@ class Subwords:
     """What became the unknown token."""
     unread: list[Span]
     """What lies past the model's window."""
+    types: Sequence[int] = ()
+    """Each token's segment, for the models that are told it."""
+    markers: Sequence[Span] = ()
+    """Tokens such as [E1], which were added to the model's vocabulary to mark a place in a text."""
 
     def positions(self, span: Span) -> list[int]:
         """The tokens that share a character with `span`."""
@@ -38,38 +43,92 @@ class Subwords:
 
 
 def split_subwords(
-    tokenizer: Any, texts: Sequence[str], max_tokens: int, *, as_targets: bool = False
+    tokenizer: Any, texts: Sequence[str], max_tokens: int, *, prompt: str = "", as_targets: bool = False
 ) -> list[Subwords]:
     """Tokenise with a Hugging Face tokenizer, keeping each text's first `max_tokens` tokens.
 
+    The `prompt` comes before each text. Its tokens have no characters, like special ones, so it is never evidence.
     A literal [SEP] or </s> is text, and never the model's own separator.
     """
-    if not texts:
+    return [sides[0] for sides in _split(tokenizer, [(text,) for text in texts], max_tokens, prompt, as_targets)]
+
+
+def split_pairs(
+    tokenizer: Any, pairs: Sequence[tuple[str, str]], max_tokens: int, *, prompt: str = ""
+) -> list[list[Subwords]]:
+    """Each pair as one input. Its two sides have the same ids, and each has offsets into its own text alone.
+
+    In a pair that does not fit, the longer text is cut first.
+    """
+    return _split(tokenizer, pairs, max_tokens, prompt, as_targets=False)
+
+
+def as_prefix(prompt: str | None) -> str:
+    """A user's prompt, with one space after it."""
+    if prompt is not None and not isinstance(prompt, str):
+        raise InputError(f"The prompt must be a string, not {type(prompt).__name__}.")
+    return f"{prompt.strip()} " if prompt and prompt.strip() else ""
+
+
+def _split(
+    tokenizer: Any, inputs: Sequence[tuple[str, ...]], max_tokens: int, prompt: str, as_targets: bool
+) -> list[list[Subwords]]:
+    """The tokenizer is never asked to truncate or pad, so the sides that it was saved with play no part."""
+    if not inputs:
         return []
-    given = {"text_target" if as_targets else "text": list(texts)}
-    batch = tokenizer(
-        **given, truncation=True, max_length=max_tokens, return_offsets_mapping=True, split_special_tokens=True
-    )
-    # SentencePiece has the special tokens in its vocabulary too, and finds them even so.
+    firsts, *seconds = map(list, zip(*inputs, strict=True))
+    given = {"text_target" if as_targets else "text": [prompt + text for text in firsts]}
+    if seconds:
+        given["text_pair"] = seconds[0]
+    markers = marker_reader(tokenizer)
+    marked = not as_targets and any(markers.occur_in(text) for texts in given.values() for text in texts)
+    batch = (markers.tokenizer if marked else tokenizer)(**given, split_special_tokens=True, verbose=False)
     unknown_id = tokenizer.unk_token_id  # Slow to look up
-    special = set(tokenizer.all_special_ids) if unknown_id is not None else set()
-    results = []
-    for text, found, offsets in zip(texts, batch["input_ids"], batch["offset_mapping"], strict=True):
-        ids = [
-            unknown_id if token in special and start < end else token
-            for token, (start, end) in zip(found, offsets, strict=True)
-        ]
-        unknown = [
-            Span.of(text, start, end)
-            for token, (start, end) in zip(ids, offsets, strict=True)
-            if token == unknown_id and start < end
-        ]
-        rest = text[max((end for _, end in offsets), default=0) :].lstrip()
-        start = len(text) - len(rest)
-        cut_off = len(ids) == max_tokens and bool(rest)
-        unread = [Span.of(text, start, start + len(rest.rstrip()))] if cut_off else []
-        results.append(Subwords(ids, [(start, end) for start, end in offsets], unknown, unread))
-    return results
+    # SentencePiece has the special tokens in its vocabulary too, and finds them even so.
+    structural = set(tokenizer.all_special_ids) - markers.ids if unknown_id is not None else set()
+
+    def read(texts: tuple[str, ...], encoding: Any) -> list[Subwords]:
+        sides, places, found, types = encoding.sequence_ids, encoding.offsets, encoding.ids, encoding.type_ids
+        kept = _within_window(sides, max_tokens)
+        ids = [unknown_id if found[n] in structural and sides[n] is not None else found[n] for n in kept]
+        results = []
+        for side, text in enumerate(texts):
+            shift = 0 if side else len(prompt)
+            own = [
+                (max(start - shift, 0), max(end - shift, 0)) if owner == side else (0, 0)
+                for owner, (start, end) in zip(sides, places, strict=True)
+            ]
+            offsets = [own[n] for n in kept]
+            dropped = (own[n][0] for n in set(range(len(own))).difference(kept) if sides[n] == side)
+            unread = _trimmed(text, min(dropped, default=len(text)))
+            if prompt and unread and not any(end for _, end in offsets):
+                raise InputError(f"The prompt fills the model's window of {max_tokens} tokens.")
+            unknown, marks = (
+                [Span.of(text, *at) for token, at in zip(ids, offsets, strict=True) if token in wanted and at[1]]
+                for wanted in ({unknown_id}, markers.ids)
+            )
+            results.append(Subwords(ids, offsets, unknown, unread, [types[n] for n in kept], marks))
+        return results
+
+    return list(map(read, inputs, batch.encodings))
+
+
+def _within_window(sides: Sequence[int | None], max_tokens: int) -> Sequence[int]:
+    """The positions to keep: the special tokens, whose side is None, and the start of each text."""
+    if len(sides) <= max_tokens:
+        return range(len(sides))
+    special, *texts = ([n for n, owner in enumerate(sides) if owner == side] for side in (None, 0, 1))
+    shorter, longer = sorted(texts, key=len)
+    room = max(max_tokens - len(special), 0)
+    shorter = shorter[: room // 2]
+    return sorted([*special, *shorter, *longer[: room - len(shorter)]])
+
+
+def _trimmed(text: str, start: int) -> list[Span]:
+    """The text from `start`, without the white space around it, if anything is left."""
+    rest = text[start:].lstrip()
+    start = len(text) - len(rest)
+    return [Span.of(text, start, start + len(rest.rstrip()))] if rest else []
 
 
 def require_texts(texts: Iterable[str], name: str = "text") -> list[str]:

@@ -21,14 +21,14 @@ class Window:
     """With offsets into the window's own text."""
 
 
-def split_windows(tokenizer: Any, texts: Sequence[str], max_tokens: int) -> list[list[Window]]:
-    """Each text as windows that do not overlap. One that fits is a single window.
+def split_windows(tokenizer: Any, texts: Sequence[str], max_tokens: int, prompt: str = "") -> list[list[Window]]:
+    """Each text as windows that do not overlap, each after the `prompt`. One that fits is a single window.
 
     A window holds as many whole sentences as fit. Only a longer sentence is cut, between words if it can be.
     """
     return [
-        _cover(tokenizer, text, max_tokens) if subwords.unread else [Window(Span(text, 0, len(text)), subwords)]
-        for text, subwords in zip(texts, split_subwords(tokenizer, texts, max_tokens), strict=True)
+        _cover(tokenizer, text, max_tokens, prompt) if subwords.unread else [Window(Span(text, 0, len(text)), subwords)]
+        for text, subwords in zip(texts, split_subwords(tokenizer, texts, max_tokens, prompt=prompt), strict=True)
     ]
 
 
@@ -46,7 +46,7 @@ def unknown_in(windows: Sequence[Window]) -> list[Span]:
     return [span.moved(window.span.start) for window in windows for span in window.subwords.unknown]
 
 
-def _cover(tokenizer: Any, text: str, max_tokens: int) -> list[Window]:
+def _cover(tokenizer: Any, text: str, max_tokens: int, prompt: str) -> list[Window]:
     sentences, words = ([span.start for span in split(text)] for split in (split_sentences, split_words))
     windows, start = [], words[0]
     while start < len(text):
@@ -54,7 +54,7 @@ def _cover(tokenizer: Any, text: str, max_tokens: int) -> list[Window]:
         settled = end == len(text)
         while True:
             piece = text[start:end].rstrip()
-            (subwords,) = split_subwords(tokenizer, [piece], max_tokens)
+            (subwords,) = split_subwords(tokenizer, [piece], max_tokens, prompt=prompt)
             if (settled and not subwords.unread) or len(piece) == 1:
                 break
             limit = start + max(subwords.unread[0].start, 1) if subwords.unread else end

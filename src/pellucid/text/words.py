@@ -1,30 +1,38 @@
 """Words as the Penn Treebank splits them, with their offsets.
 
 Library tokenisers rewrite the text, or keep contractions whole; evidence needs the offsets and the parser
-needs the split. Text that is already tokenised comes through unchanged.
+needs the split. Text that is already tokenised comes through unchanged. In scripts that are written without spaces,
+ICU's dictionaries find the words.
 """
 
 import re
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+import regex
+from icu4py.breakers import WordBreaker
 
 from pellucid.text.spans import Span
 
 ABBREVIATIONS = "Mr|Mrs|Ms|Messrs|Dr|Prof|St|Sr|Jr|Rev|Capt|Col|Gen|Lt|Sgt|Mt|Inc|Ltd|Corp|vs"
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"  # Combining accents stay with their letter
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--{_UNSPACED}]"  # Accents and vowel signs stay with their letter
 _CLITIC = rf"(?i:n['’]t|['’](?:s|m|d|re|ve|ll))(?!{_LETTER})"
-_WORD = re.compile(
+_WORD = regex.compile(
     rf"""
     (?:{ABBREVIATIONS})\.
     | (?:[A-Za-z]\.){{2,}}                       # U.S., e.g.
     | \d+(?:[.,:]\d+)+                           # 3.5, 1,000, 10:30
     | {_CLITIC}
-    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’](?={_LETTER})))*
+    | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’\u200c\u200d](?={_LETTER})))*
+    | (?P<unspaced>(?:{_UNSPACED}\p{{M}}*)+)
     | \.{{2,}} | -{{2,}} | `` | ''
-    | \S
+    | (?![\s\x1c-\x1f])\X                        # Any other character, such as an emoji of several parts
     """,
-    re.VERBOSE,
+    regex.VERBOSE | regex.VERSION1,
 )
+_CLOSES = regex.compile(rf"[.,;:!?)\]}}\"']+|{_CLITIC}", regex.VERSION1)
 
 _BRACKETS = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 _PLAIN = {escape: bracket for bracket, escape in _BRACKETS.items()} | {"``": '"', "''": '"', "`": "'"}
@@ -33,8 +41,15 @@ _STRAIGHT = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'"})
 
 def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """The words and punctuation of `text[start:end]`, with offsets into `text`."""
-    matches = _WORD.finditer(text, start, len(text) if end is None else end)
-    return [Span(match.group(), match.start(), match.end()) for match in matches]
+    words = []
+    for match in _WORD.finditer(text, start, len(text) if end is None else end):
+        if match.lastgroup == "unspaced":
+            # ICU's own offsets count UTF-16 units, so they are summed from the words instead.
+            ends = accumulate(map(len, WordBreaker(match[0], "und")), initial=match.start())
+            words += [Span.of(text, *place) for place in pairwise(ends)]
+        else:
+            words.append(Span(match[0], *match.span()))
+    return words
 
 
 def is_punctuation(word: str) -> bool:
@@ -63,7 +78,7 @@ def plain_text(tokens: Iterable[str]) -> str:
     for token in tokens:
         word = plain_form(token)
         opens = token in ("``", "`") or word in ("(", "[", "{")
-        closes = not opens and re.fullmatch(rf"[.,;:!?)\]}}\"']+|{_CLITIC}", word)
+        closes = not opens and _CLOSES.fullmatch(word)
         text += word if opened or closes else f" {word}"
         opened = opens
     return text

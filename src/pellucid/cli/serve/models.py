@@ -8,8 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pellucid import AoAReader, FocusGenerator, RCMDScorer
-from pellucid.cli.loading import load_classifier
+from pellucid import AoAReader, FocusGenerator, PostHocClassifier, RCMDScorer, SelfExplainClassifier
 from pellucid.errors import InputError
 from pellucid.models.backbones import SMALL_ENCODER, SMALL_GENERATOR
 from pellucid.models.saving import is_saved, saved_kind
@@ -24,7 +23,7 @@ KINDS = {
     "parse": "parser",
 }
 LOADERS: dict[str, Callable[[str], Any]] = {
-    "selfexplain": load_classifier,
+    "selfexplain": lambda name: (SelfExplainClassifier if is_saved(Path(name)) else PostHocClassifier).load(name),
     "rcmd": RCMDScorer.load,
     "focus": FocusGenerator.load,
     "aoa": AoAReader.load,

@@ -8,6 +8,7 @@ from flask import Flask, Response, request
 from pydantic import BaseModel, ConfigDict, ValidationError
 from werkzeug.exceptions import HTTPException, NotFound
 
+from pellucid import PostHocClassifier
 from pellucid.cli.inputs import split_candidates
 from pellucid.cli.serve.models import KINDS, Models
 from pellucid.display.evidence import templates
@@ -30,6 +31,8 @@ class Form(BaseModel):
 
     model: str
     text: str = ""
+    text_pair: str = ""
+    label: str = ""
     a: str = ""
     b: str = ""
     source: str = ""
@@ -82,7 +85,12 @@ def _run(verb: str, model: Any, form: Form) -> Any:
     prompt = form.prompt.strip() or None
     match verb:
         case "classify":
-            return model.classify(form.text)
+            label, text_pair = form.label.strip() or None, form.text_pair.strip() or None
+            if isinstance(model, PostHocClassifier):
+                return model.classify(form.text, text_pair, label=label)
+            if text_pair:
+                raise InputError("This classifier reads one text. Leave the paired text empty.")
+            return model.classify(form.text, verify_shown=True, label=label)
         case "compare":
             return model.compare(form.a, form.b)
         case "attribute":

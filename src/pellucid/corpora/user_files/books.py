@@ -7,9 +7,9 @@ from pellucid.corpora.user_files.decoding import read_user_text
 from pellucid.errors import InputError
 
 
-def read_book(path: str | Path) -> Book:
+def read_book(path: str | Path, encoding: str | None = None) -> Book:
     """A plain-text book, without Project Gutenberg's licence if it has one."""
-    return parse_book(Path(path).stem, read_user_text(Path(path)))
+    return parse_book(Path(path).stem, read_user_text(Path(path), encoding))
 
 
 def books_in(folder: Path) -> list[Path]:

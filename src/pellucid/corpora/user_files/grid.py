@@ -2,12 +2,15 @@
 
 import logging
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from textwrap import shorten
 
 from pellucid.errors import InputError
+from pellucid.text.subwords import require_text
 
 logger = logging.getLogger(__name__)
 
@@ -20,15 +23,17 @@ UNCALCULATED = "\0"
 Cells = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
+OtherColumn = tuple[str, int]
+"""A column that is not read: its name, which may be empty, and how many columns before it have the same."""
+
 
 @dataclass(frozen=True)
 class Row:
     place: str
     """Such as `tickets.csv, line 12`."""
     cells: Mapping[str, str]
-    """The cells by field name, without surrounding spaces. An optional field that is empty is left out."""
-    others: Mapping[str, str] = field(default_factory=dict)
-    """The file's other columns, by their own names."""
+    """The cells by field name, without surrounding spaces. A field that is empty is left out."""
+    others: Mapping[OtherColumn, str] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> str:
         return self.cells[name]
@@ -67,13 +72,16 @@ class Columns:
 
     def find(self, header: Sequence[str]) -> dict[str, int] | None:
         """Each field's column, if this row has all that are needed."""
+        found = self.present(header)
+        return found if found.keys() >= {*self.required, *self.names} else None
+
+    def present(self, header: Sequence[str]) -> dict[str, int]:
         keys = list(map(plain_name, header))
         wanted = {
             field_name: plain_name(self.names.get(field_name, field_name))
             for field_name in (*self.required, *self.optional)
         }
-        found = {field_name: keys.index(key) for field_name, key in wanted.items() if key in keys}
-        return found if found.keys() >= {*self.required, *self.names} else None
+        return {field_name: keys.index(key) for field_name, key in wanted.items() if key in keys}
 
     def not_found(self, name: str, candidates: Sequence[Sequence[str]], kind: str = "columns") -> InputError:
         """The likeliest header is the first of the rows that have most of the wanted names, and then most cells."""
@@ -96,13 +104,22 @@ class Columns:
             f"Name the right one with {self.how_to_name.format(field_name)}."
         )
 
-    def row(self, place: str, cells: Mapping[str, str], others: Mapping[str, str] | None = None) -> Row:
+    def row(self, place: str, cells: Mapping[str, str], others: Iterable[tuple[str, str]] = ()) -> Row:
+        """`others` has the name and the cell of each other column."""
         if UNCALCULATED in cells.values():
             raise InputError(f"{place} has a formula that was never calculated. Open the file and save it again.")
-        given = {name: value for name, cell in cells.items() if (value := cell.strip())}
-        if empty := [name for name in self.required if name not in given]:
-            raise InputError(f"{place}: {self.names.get(empty[0], empty[0])} is empty.")
-        return Row(place, given, {name: cell.replace(UNCALCULATED, "") for name, cell in (others or {}).items()})
+        seen: Counter[str] = Counter()
+        kept = {}
+        for name, cell in others:
+            kept[name, seen[name]] = cell.replace(UNCALCULATED, "")
+            seen[name] += 1
+        return Row(place, {name: value for name, cell in cells.items() if (value := cell.strip())}, kept)
+
+    def check(self, row: Row) -> None:
+        if empty := [name for name in self.required if name not in row.cells]:
+            raise InputError(f"{self.names.get(empty[0], empty[0])} is empty.")
+        for field_name, cell in row.cells.items():
+            require_text(cell, f"cell under {self.names.get(field_name, field_name)}")
 
 
 def plain_name(name: str) -> str:
@@ -129,8 +146,8 @@ def rows_under(header: Cells, body: Iterable[Cells], columns: Columns, name: str
             logger.warning("%s, %s %d repeats the header, and was skipped.", name, unit, number)
         elif not is_blank(cells):
             picked = {field_name: cells[place] if place < len(cells) else "" for field_name, place in found.items()}
-            named = enumerate(zip(map(str.strip, names), cells, strict=False))
-            others = {column: cell for place, (column, cell) in named if column and place not in found.values()}
+            named = enumerate(zip_longest(map(str.strip, names), cells, fillvalue=""))
+            others = (column for place, column in named if place not in found.values())
             rows.append(columns.row(f"{name}, {unit} {number}", picked, others))
     return rows
 

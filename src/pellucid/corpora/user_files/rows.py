@@ -4,7 +4,7 @@ import logging
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import StringIO
 from pathlib import Path
@@ -20,7 +20,6 @@ from pellucid.corpora.user_files.delimited import (
 from pellucid.corpora.user_files.grid import Columns, Row, plain_name
 from pellucid.corpora.user_files.json_rows import read_json_rows
 from pellucid.errors import InputError
-from pellucid.text.subwords import require_text
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +27,9 @@ ZIP = b"PK\x03\x04"
 TABLES, JSON = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json")
 
 
-def read_rows(path: Path, columns: Columns, sheet: str | None = None) -> list[Row]:
+def read_rows(
+    path: Path, columns: Columns, sheet: str | None = None, encoding: str | None = None, skip_bad_rows: bool = False
+) -> list[Row]:
     """Every row, checked, in the file's order. `-` is standard input."""
     data, name = read_bytes(path), name_of(path)
     if data.startswith(ZIP):
@@ -38,14 +39,28 @@ def read_rows(path: Path, columns: Columns, sheet: str | None = None) -> list[Ro
     elif sheet is not None:
         raise InputError(f"{name} is not an xlsx file, so it has no sheet {sheet!r}.")
     else:
-        rows = _read_text(decode(data, name), path.suffix.lower(), columns, name)
+        rows = _read_text(decode(data, name, encoding), path.suffix.lower(), columns, name)
     if not rows:
         raise InputError(f"{name} has no rows.")
+    return good_rows(rows, columns.check, skip_bad_rows)
+
+
+def good_rows(rows: Sequence[Row], check: Callable[[Row], object], skip_bad_rows: bool) -> list[Row]:
+    """Check all rows first, so that a bad last row is refused before any work is done on the others."""
+    good = []
     for row in rows:
-        with row.named_in_errors():
-            for field, cell in row.cells.items():
-                require_text(cell, f"cell under {columns.names.get(field, field)}")
-    return rows
+        try:
+            with row.named_in_errors():
+                check(row)
+        except InputError as error:
+            if not skip_bad_rows:
+                raise
+            logger.warning("Skipped %s", error)
+        else:
+            good.append(row)
+    if rows and not good:
+        raise InputError("Every row was skipped.")
+    return good
 
 
 def same_labels(labels: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from pellucid.rcmd.chunks import AUTHORS_LOWEST_SCORE, ChunkPairs, alignment_f1,
 SPEARMAN = Metric(
     "spearman",
     "Spearman",
-    "The rank correlation × 100 between the system's similarities and people's.",
+    "The rank correlation × 100 between the system's similarities and the data set's ratings.",
     statistic=spearman,
     terms=lambda item, prediction: [float(prediction.output), float(item.gold)],
     limits=SIGNED_PERCENT,
@@ -30,7 +30,7 @@ ALIGNMENT_F1 = Metric(
 FILTERED_F1 = Metric(
     "filtered_alignment_f1",
     "Filtered F1",
-    "The same F1 without the gold links that people scored below 3, as in the paper.",
+    "The same F1 without the gold links that are rated below 3, as in the paper.",
     statistic=of_sums(alignment_f1),
     limits=PERCENT,
 )

@@ -6,7 +6,7 @@ from torch import Tensor
 
 from pellucid.errors import InputError
 from pellucid.models.devices import device_of
-from pellucid.selfexplain.deletion.measuring import log_odds
+from pellucid.selfexplain.deletion.explained import log_odds
 from pellucid.selfexplain.encoding import Prepared, sentence_position
 from pellucid.selfexplain.plain import PlainClassifier
 from pellucid.text.spans import ScoredSpan

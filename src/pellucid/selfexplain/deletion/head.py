@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, layer_norm, one_hot
 
 from pellucid.models.masking import masked_mean
-from pellucid.selfexplain.deletion.measuring import log_odds
+from pellucid.selfexplain.deletion.explained import log_odds
 from pellucid.selfexplain.encoding import Tokens
 from pellucid.selfexplain.settings import DeletionHeadSettings
 

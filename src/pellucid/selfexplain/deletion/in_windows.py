@@ -6,6 +6,7 @@ from itertools import islice
 import torch
 from torch import Tensor
 
+from pellucid.selfexplain.deletion.explained import LIKELIEST, Explained
 from pellucid.selfexplain.deletion.measuring import Logits, measure_deletions
 from pellucid.selfexplain.results import Phrase
 from pellucid.selfexplain.windows import weighted_mean
@@ -14,7 +15,11 @@ from pellucid.text.windows import Window, shares
 
 
 def measure_in_windows(
-    classify: Logits, texts: Sequence[Sequence[Window]], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
+    classify: Logits,
+    texts: Sequence[Sequence[Window]],
+    logits: Sequence[Tensor],
+    phrases: Sequence[Sequence[Span]],
+    explained: Explained = LIKELIEST,
 ) -> list[list[Phrase]]:
     """`logits` has each text's [window, label]. Each phrase lies within a window, and they keep their order."""
     places = [
@@ -34,6 +39,7 @@ def measure_in_windows(
         [span.text for span in spans],
         list(whole),
         [[phrase.moved(-span.start)] for (_, _, phrase), span in zip(places, spans, strict=True)],
+        explained,
     )
     found = (phrase.moved(span.start) for (phrase,), span in zip(measured, spans, strict=True))
     return [list(islice(found, len(text_phrases))) for text_phrases in phrases]

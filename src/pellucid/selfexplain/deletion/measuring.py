@@ -6,6 +6,7 @@ from itertools import islice
 import torch
 from torch import Tensor
 
+from pellucid.selfexplain.deletion.explained import LIKELIEST, Explained
 from pellucid.selfexplain.results import Phrase
 from pellucid.text.spans import Span
 
@@ -35,23 +36,22 @@ def only(text: str, spans: Iterable[Span]) -> str:
     return kept
 
 
-def log_odds(logits: Tensor, labels: Tensor) -> Tensor:
-    """log(p / (1 - p)) of each row's label, from logits [..., label]. Unlike p, it does not saturate."""
-    index = labels[..., None]
-    return logits.gather(-1, index)[..., 0] - logits.scatter(-1, index, -torch.inf).logsumexp(-1)
-
-
 def measure_deletions(
-    classify: Logits, texts: Sequence[str], logits: Sequence[Tensor], phrases: Sequence[Sequence[Span]]
+    classify: Logits,
+    texts: Sequence[str],
+    logits: Sequence[Tensor],
+    phrases: Sequence[Sequence[Span]],
+    explained: Explained = LIKELIEST,
 ) -> list[list[Phrase]]:
-    """Delete each phrase on its own, and score it by the fall in the log odds of the label that `logits` gave."""
+    """Delete each phrase on its own, and score it by the fall in the explained output from what `logits` gave."""
     variants = [without(text, [phrase]) for text, spans in zip(texts, phrases, strict=True) for phrase in spans]
     if not variants:
         return [[] for _ in texts]
-    whole = torch.stack([row for row, spans in zip(logits, phrases, strict=True) for _ in spans]).double()
-    labels = whole.argmax(1)
-    after = log_odds(classify(variants).double(), labels)
-    changes = zip((log_odds(whole, labels) - after).tolist(), after.sigmoid().tolist(), strict=True)
+    whole = torch.stack([row for row, spans in zip(logits, phrases, strict=True) for _ in spans])
+    indices = explained.indices(whole)
+    after = explained.outputs(classify(variants), indices)
+    probabilities = [None] * len(after) if explained.problem_type == "regression" else after.sigmoid().tolist()
+    changes = zip((explained.outputs(whole, indices) - after).tolist(), probabilities, after.tolist(), strict=True)
     return [
         [Phrase(p.text, p.start, p.end, *change) for p, change in zip(spans, islice(changes, len(spans)), strict=True)]
         for spans in phrases

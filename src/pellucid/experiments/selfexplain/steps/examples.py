@@ -28,7 +28,7 @@ def run(
         config = model.store.config
         model.store = ConceptStore.build(parsed, model.backbone, config.settings, config.max_tokens)
     shown = seeded_subset(rows, SHOWN, data_seed)
-    results = model.classify_many([row.text for row in shown], verify=verify)
+    results = model.classify_many([row.text for row in shown], verify=verify, verify_shown=True)
     # The sample's labels are no true answer for a classifier of questions, say.
     golds = [row.label if quotable or row.label in model.config.labels else None for row in shown]
     write_examples(examples, zip(results, golds, strict=True))
