@@ -1,12 +1,12 @@
-"""Choosing the fall in log probability below which a claim has no source, and scoring it beside word overlap.
+"""Choosing the fall in log odds below which a claim has no source, and scoring it beside word overlap.
 
-Each of SourceSum's summary sentences is attributed to its own article, and to another. A harder test gives it its own
-article without the sentences that people marked as its sources. News repeats its facts, so some support is often left,
-and that test plays no part in the choice.
+Each claim is attributed to its own text, and to one on another subject. The claims are SourceSum's summary sentences,
+and XQuAD's short answers after their questions.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,62 +14,62 @@ from benchmarks.inputs import SEED, corpus_file
 from benchmarks.timing import Figure
 from pellucid import FocusGenerator
 from pellucid.corpora.examples import seeded_subset
-from pellucid.corpora.news import SourcedSentence, read_sourcesum
-from pellucid.focus.claims import MIN_NATS
+from pellucid.corpora.news import read_sourcesum
+from pellucid.corpora.xquad import read_xquad
+from pellucid.focus.claims import MIN_FALL, fall_in_log_odds
 from pellucid.models.backbones import SMALL_GENERATOR
 from pellucid.rcmd.baselines import word_overlap
 from pellucid.text.sentences import split_sentences
 
-SIZE = 100
-LARGE, LARGE_SIZE = "facebook/bart-large-cnn", 20
-SOURCES = ("its own article", "another article", "its article less its sources")
-Scores = dict[str, list[float]]
+SIZE = 60
+
+
+class Row(NamedTuple):
+    subject: str
+    source: str
+    prompt: str
+    claim: str
 
 
 def run() -> Iterator[Figure]:
-    rows = read_sourcesum(corpus_file("sourcesum/cnn_reference.json"))
-    dev, test = (seeded_subset([row for row in rows if (row.split == "test") == held], SIZE, SEED) for held in (0, 1))
-    falls = _falls(SMALL_GENERATOR, "summarize:")
+    generator = FocusGenerator.load(SMALL_GENERATOR)
+
+    def fall(row: Row) -> float:
+        claims = generator.attribute(row.source, row.claim, prompt=row.prompt).claims
+        return max(fall_in_log_odds(claim.log_probability, claim.sentences[0].score) for claim in claims)
+
+    def overlap(row: Row) -> float:
+        return max(word_overlap(sentence.text, row.claim) for sentence in split_sentences(row.source))
+
     for system, score, grid in [
-        (SMALL_GENERATOR, falls, range(21)),
-        ("word_overlap", _overlap, np.arange(0, 0.5, 0.01)),
+        ("loo", fall, np.arange(0, 10, 0.5)),
+        ("word_overlap", overlap, np.arange(0, 0.5, 0.01)),
     ]:
-        scores = _scores(score, dev, SOURCES[:2])
-        chosen = float(max(grid, key=lambda threshold: _balanced_accuracy(scores, threshold)))
-        yield Figure(f"{SIZE} dev claims", system, "best_threshold", chosen)
-        yield from _figures(system, _scores(score, test), MIN_NATS if score is falls else chosen)
-    yield from _figures(LARGE, _scores(_falls(LARGE, ""), test[:LARGE_SIZE]), MIN_NATS)
+        dev = [_scores(score, rows) for rows in _claims(test=False).values()]
+        chosen = max(
+            grid, key=lambda least: fmean(np.mean(own >= least) - np.mean(other >= least) for own, other in dev)
+        )
+        yield Figure(f"{2 * SIZE} dev claims", system, "best_threshold", chosen)
+        for kind, rows in _claims(test=True).items():
+            for source, found in zip(["their own text", "another"], _scores(score, rows), strict=True):
+                traced = np.mean(found >= (MIN_FALL if score is fall else chosen))
+                yield Figure(f"{SIZE} test {kind}, on {source}", system, "percent_traced", 100 * traced)
 
 
-def _falls(model: str, prompt: str) -> Callable[[str, str], float]:
-    generator = FocusGenerator.load(model)
-    return lambda source, claim: max(
-        found.sentences[0].score for found in generator.attribute(source, claim, prompt=prompt).claims
-    )
+def _claims(*, test: bool) -> dict[str, list[Row]]:
+    news = [row for row in read_sourcesum(corpus_file("sourcesum/cnn_reference.json")) if (row.split == "test") == test]
+    answers = [
+        Row(article.title, paragraph.context, asked.question, asked.answers[0].text)
+        for article in read_xquad(corpus_file("xquad/xquad.en.json"))[test::2]
+        for paragraph in article.paragraphs
+        for asked in paragraph.qas
+    ]
+    summaries = [Row(row.article_id, row.text, "summarize:", row.summary) for row in news]
+    return {"summary sentences": seeded_subset(summaries, SIZE, SEED), "answers": seeded_subset(answers, SIZE, SEED)}
 
 
-def _overlap(source: str, claim: str) -> float:
-    return max(word_overlap(sentence.text, claim) for sentence in split_sentences(source))
-
-
-def _scores(
-    score: Callable[[str, str], float], rows: Sequence[SourcedSentence], kinds: Sequence[str] = SOURCES
-) -> Scores:
-    scores: Scores = {kind: [] for kind in kinds}
-    for number, row in enumerate(rows):
-        other = next(other for other in [*rows[number:], *rows] if other.article_id != row.article_id)
-        rest = " ".join(sentence.text for sentence in row.sentences if sentence not in row.sources)
-        for found, source in zip(scores.values(), (row.text, other.text, rest), strict=False):
-            found.append(score(source, row.summary))
-    return scores
-
-
-def _balanced_accuracy(scores: Scores, threshold: float) -> float:
-    sourced, unsourced = (fmean(score >= threshold for score in found) for found in scores.values())
-    return (sourced + 1 - unsourced) / 2
-
-
-def _figures(system: str, scores: Scores, threshold: float) -> Iterator[Figure]:
-    for source, found in scores.items():
-        traced = 100 * fmean(score >= threshold for score in found)
-        yield Figure(f"{len(found)} test claims, on {source}", system, "percent_traced", traced)
+def _scores(score: Callable[[Row], float], rows: Sequence[Row]) -> tuple[np.ndarray, np.ndarray]:
+    """Each claim's on its own text, and on the next that has another subject."""
+    others = [next(other for other in [*rows[n:], *rows] if other.subject != row.subject) for n, row in enumerate(rows)]
+    misplaced = [row._replace(source=other.source) for row, other in zip(rows, others, strict=True)]
+    return np.array(list(map(score, rows))), np.array(list(map(score, misplaced)))

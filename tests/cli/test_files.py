@@ -33,6 +33,13 @@ def test_unnamed_and_repeated_columns_come_out_again(pellucid, write, tmp_path):
     assert repeated(pellucid, tmp_path / "in.xlsx") == [*expected, ("", "TRUE")]
 
 
+def test_a_users_column_keeps_its_name_beside_a_later_one_of_ours(pellucid, write, tmp_path):
+    assert repeated(pellucid, write(tmp_path / "in.csv", ["warning", "text"], ["mine", "Good."])) == [
+        ("warning", "mine")
+    ]
+    assert '"pellucid_warning"' in (tmp_path / "out.csv").read_text()
+
+
 def test_every_kind_of_json_value_comes_out_again(pellucid, tmp_path):
     (tmp_path / "in.jsonl").write_text(
         '{"text": "Good.", "urgent": true, "tags": ["é", 1.10, {"a": null}], "by": null}'

@@ -22,6 +22,18 @@ def test_a_claim_that_the_source_does_not_hold_has_no_source(flan, method):
     assert [claim.finding for claim in result.claims] == ["My sister is a nurse in Leeds.", "No sentence stands out."]
 
 
+def test_a_short_answer_that_the_model_is_sure_of_is_traced(flan):
+    result = flan.attribute("The dog sleeps. The car is red.", prompt="What colour is the car?")
+    assert (result.target, result.claims[0].finding) == ("red", "The car is red.")
+
+
+def test_a_model_in_half_precision_is_attributed_by_every_method(tiny_t5):
+    backbone = FocusGenerator.load(tiny_t5).backbone
+    generator = FocusGenerator.from_model(backbone.model.bfloat16(), backbone.tokenizer)
+    for method in ("loo", "attention", "gradient_norm"):
+        assert generator.attribute("The film is good. The book is long.", "Good.", method=method).sentences[0].score
+
+
 def test_a_target_is_read_whole_however_little_the_generator_writes(flan, monkeypatch):
     monkeypatch.setattr(flan, "settings", FocusSettings(max_target_tokens=8))
     result = flan.attribute(SOURCE, "My honey is the best. " * 4 + "My sister is a nurse.")
@@ -36,7 +48,8 @@ def test_what_is_past_the_window_has_no_score_and_costs_nothing(tiny_t5, monkeyp
     with generator.backbone.model.lm_head.register_full_backward_hook(lambda *_: passes.append(1)):
         result = generator.attribute("The film is good. " * 4, "The book is long. " * 50, method="gradient_norm")
     assert [claim.status == "unread" for claim in result.claims] == [False] * 2 + [True] * 48
-    assert [len(claim.sentences) for claim in result.claims] == [2] * 2 + [0] * 48
+    assert [len(claim.sentences) for claim in result.claims] == [2] * 2 + [1] * 48
+    assert (result.claims[-1].sentences[0].text, result.claims[-1].sentences[0].score) == ("", 0)
     assert len(passes) == 3
     assert [sentence.score for sentence in result.sentences[2:]] == [0, 0]
     assert result.read_sentences() == result.sentences[:2]

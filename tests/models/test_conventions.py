@@ -164,6 +164,21 @@ def test_a_marker_is_kept_beside_a_separator_that_stays_text(tiny_encoder, chart
     assert "text_pair" in caplog.text
 
 
+@pytest.mark.parametrize("special", [True, False])
+def test_markers_that_are_added_after_a_first_use_are_kept_whole(tiny_encoder, chart_parser, special):
+    model, tokenizer = build(tiny_encoder, "bert")
+    PostHocClassifier.from_model(model, tokenizer)
+    tokenizer.add_tokens(["[E1]", "[/E1]"], special_tokens=special)
+    with pytest.raises(InputError, match="added tokens that the model lacks"):
+        PostHocClassifier.from_model(model, tokenizer)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    classifier = PostHocClassifier.from_model(model, tokenizer)
+    classifier.parser = chart_parser
+    result = classifier.classify(TEXTS[1])
+    assert result.probabilities == pytest.approx(own_probabilities(model, tokenizer, TEXTS[1]), abs=1e-4)
+    assert not any("E1" in phrase.text for phrase in result.phrases)
+
+
 def test_a_model_in_memory_keeps_its_layers_and_type(tiny_encoder, chart_parser):
     model, tokenizer = build(tiny_encoder, "gpt2")
     layers = list(map(type, model.bfloat16().modules()))

@@ -28,6 +28,7 @@ def save(encoder, folder, pooling, later=lambda: [], include_prompt=True, **opti
         *((mode, {}) for mode in ["mean", "cls", "max", "lasttoken", "weightedmean", ("cls", "mean_sqrt_len_tokens")]),
         ("mean", {"later": lambda: [modules.Dense(32, 8), modules.Normalize()]}),
         ("max", {"later": lambda: [modules.Normalize(), modules.Dense(32, 8, False, torch.nn.Sigmoid())]}),
+        ("mean", {"truncate_dim": 4}),
         ("mean", PROMPTED),
         ("mean", PROMPTED | {"include_prompt": False}),
     ],
@@ -61,6 +62,17 @@ def test_prompts_are_read_and_are_never_evidence(tiny_encoder):
     assert result.links
     for link in result.links:
         assert (A[link.a.start : link.a.end], B[link.b.start : link.b.end]) == (link.a.text, link.b.text)
+
+
+def test_the_window_is_the_one_that_the_library_reads():
+    assert RCMDScorer.load().settings.max_tokens == 256
+
+
+def test_different_unknown_words_are_not_passed_off_as_the_same(tiny_encoder):
+    scorer = RCMDScorer.load(tiny_encoder)
+    assert "cannot tell 👍 from 👎" in scorer.compare(f"{A} 👍", f"{A} 👎").warning
+    assert scorer.compare(f"{A} 👍", f"{B} 👍").warning is None
+    assert "drops every character" in scorer.compare("\u200b", A).warning
 
 
 def test_partners_that_are_not_the_same_word_are_listed():

@@ -33,6 +33,26 @@ def split(text):
         ("\n", ["Storm closes port", "Markets fall sharply", "King visits Leeds"]),
         ("\n", ["Storm closes port", "The ferries to the islands were cancelled on Friday."]),
         ("\n", ["# Refunds", "They take a week.", "| a | b |", "|---|---|", "> A quotation that\n> goes on."]),
+        ("\n", ["Central bank raises interest rates for the third time", "The bank raised rates on Tuesday."]),
+        (
+            "\n",
+            ["U.S. markets fall sharply as the trade talks stall", "Storm closes the port and two northern airports"],
+        ),
+        ("\n", ["hi", "my order is late", "I need help", "please call me."]),
+        ("\n", ["Shopping list.", "milk", "eggs", "bread"]),
+        ("\n", ["- The first item is a long one that wraps, and names\n  London as its seat", "- Second item"]),
+        ("", ["Note: the ship left at dawn, and the captain had only one\nworry: the weather would turn."]),
+        (
+            "",
+            ["It is in the report that was published by the\nCommission at https://a.example/" + "b" * 60 + "\ntoday."],
+        ),
+        (" ", ["Sad :( It broke.", "I returned it.", "Got a refund :) Good."]),
+        (" ", ["Do this: 1. Open it.", "2. Close it."]),
+        (
+            " ",
+            ["Он родился в 1990 г. в Москве, т. е. в России.", "„Das ist gut.“", "« C'est bon. »", "Third.¹", "End."],
+        ),
+        ("", ["我很好！", "iPhone很贵。"] * 500),
         ("\r\n\r\n", ["A Title", "One long\nline."]),
     ],
 )

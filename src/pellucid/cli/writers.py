@@ -59,10 +59,13 @@ def spreadsheet(path: Path, rows: Sequence[Row]) -> Iterator[Sink]:
         def write(result: Any) -> None:
             row = next(remaining)
             cells = _cells(result) | {name: _joined(getattr(result, name)) for name in ("unknown", "unread")}
-            cells |= {"warning": result.warning or ""} | _last_cells(result, row)
+            last = {"warning": result.warning or ""} | _last_cells(result, row)
             if row is rows[0]:
-                names = (f"input_{name}" if name.lower() in cells else name for name, _ in others)
-                writer.writerow(map(spreadsheet_cell, [*names, *cells]))
+                names = [f"input_{name}" if name.lower() in cells else name for name, _ in others]
+                taken = set(map(str.lower, names))
+                ours = [f"pellucid_{name}" if name in taken else name for name in last]
+                writer.writerow(map(spreadsheet_cell, [*names, *cells, *ours]))
+            cells |= last
             writer.writerow(map(spreadsheet_cell, [*(row.others.get(name, "") for name in others), *cells.values()]))
 
         yield write

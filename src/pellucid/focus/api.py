@@ -7,7 +7,7 @@ from textwrap import shorten
 
 from pellucid.errors import InputError, require_choice
 from pellucid.focus.attribution import AttributionMethod, sentence_scores
-from pellucid.focus.claims import falls_without_best, require_room, status_of
+from pellucid.focus.claims import claim_log_probabilities, falls_without_best, require_room, status_of
 from pellucid.focus.examples import FocusExample, read_marks
 from pellucid.focus.generation import generate
 from pellucid.focus.generator import Generator, require_from_zero_up
@@ -18,7 +18,7 @@ from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer
 from pellucid.focus.tokens import read_source, read_target
 from pellucid.text.legibility import legibility_warning
 from pellucid.text.sentences import split_sentences
-from pellucid.text.spans import Span, best_first, require_spans
+from pellucid.text.spans import ScoredSpan, Span, best_first, require_spans
 from pellucid.text.subwords import Subwords, require_text
 
 logger = logging.getLogger(__name__)
@@ -75,14 +75,13 @@ class FocusGenerator(Generator):
             falls = [ranking[0].score if ranking else 0 for ranking in rankings]
         else:
             falls = falls_without_best(self.backbone, example, scores[1:], settings, self.memory_mb)
+        values = claim_log_probabilities(self.backbone, example, settings) if read else []
         claims = [
-            Claim(**vars(claim), sentences=ranking, status=status_of(fall))
-            for claim, ranking, fall in zip(read, rankings, falls, strict=True)
+            Claim(**vars(claim), sentences=ranking, status=status_of(value, fall), log_probability=value)
+            for claim, ranking, fall, value in zip(read, rankings, falls, values, strict=True)
         ]
-        claims += [
-            Claim(**vars(claim), sentences=[], status="unread")
-            for claim in split_sentences(example.target)[len(read) :]
-        ]
+        rest = split_sentences(example.target)[len(read) :]
+        claims += [Claim(**vars(claim), sentences=[ScoredSpan("", 0, 0, 0.0)], status="unread") for claim in rest]
         named = {"source": example.source, "target": example.target}
         return Attribution(
             warning=legibility_warning(self.backbone.tokenizer, named, [*source.unknown, *target.unknown]),

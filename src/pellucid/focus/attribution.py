@@ -70,7 +70,7 @@ def _attention(backbone: Backbone, batch: list[Parts]) -> list[Tensor]:
     """Cross-attention on the sentence, summed over target tokens, heads and layers."""
     with _eager(backbone.model.get_decoder()), encoded(backbone, batch, UNSTEERED) as source:
         layers = teacher_force(backbone, batch, **source, output_attentions=True)[1].cross_attentions
-    weights = torch.stack([layer.sum(1) for layer in layers]).sum(0).cpu()  # [batch, target, source]
+    weights = torch.stack([layer.sum(1) for layer in layers]).sum(0).float().cpu()  # [batch, target, source]
     return [
         item.claims @ attention[: len(item.target), : len(item.source)] @ item.sentences.T
         for item, attention in zip(batch, weights, strict=True)
@@ -91,7 +91,7 @@ def _gradients(backbone: Backbone, per_token: Callable[[Tensor, Tensor], Tensor]
     for claim in claims.to(device):
         (gradient,) = torch.autograd.grad(log_probabilities, embeddings, claim, retain_graph=True)
         passes.append(per_token(gradient, embeddings.detach()))
-    tokens = torch.stack(passes, dim=1).cpu()  # [batch, 1 + claim, source]
+    tokens = torch.stack(passes, dim=1).float().cpu()  # [batch, 1 + claim, source]
     return [
         token_scores[: len(item.claims), : len(item.source)] @ item.sentences.T
         for item, token_scores in zip(batch, tokens, strict=True)

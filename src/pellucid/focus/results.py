@@ -17,7 +17,12 @@ class Claim(Span):
     sentences: list[ScoredSpan]
     """The source's, scored for this claim's tokens given those before it. Best first, and none that was unread."""
     status: Status = "traced"
-    """`no_source` if no sentence stands out, and `unread` if the claim lies past the window and has no scores."""
+    """`no_source` if no sentence stands out, and `unread` if the claim lies past the window and has no scores.
+
+    An unread claim's `sentences` holds one empty span at 0, for programs that take the first.
+    """
+    log_probability: float | None = None
+    """With the whole source. None if it is unread."""
 
     @property
     def finding(self) -> str:

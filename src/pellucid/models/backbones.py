@@ -21,6 +21,7 @@ from transformers import (
     AutoModelForTextEncoding,
     AutoTokenizer,
 )
+from transformers.utils import is_peft_available
 from transformers.utils.hub import cached_file
 
 from pellucid.errors import InputError, SetupError
@@ -139,8 +140,9 @@ def _load(
     """A model that lacks weights is refused, unless they are of the `unused` part. They would be drawn at random."""
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
+    if local and not (is_peft_available() and Path(name, "config.json").is_file()):
+        _refuse_adapter(name)  # Without PEFT, transformers would run a base model that lies beside it
     if local and not Path(name, "config.json").is_file():
-        _refuse_adapter(name)
         raise InputError(f"The folder {name} holds no model of this kind: it has no config.json.")
     if not local and (name.startswith((".", "/", "~")) or name.count("/") > 1 or Path(name).is_file()):
         raise InputError(f"There is no folder {name} to load a model from.")

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from pellucid.models.devices import device_of
 from pellucid.text.subwords import Subwords, split_subwords
@@ -38,8 +38,8 @@ class Conventions:
             return None
         for name, table in model.named_modules():
             # RoBERTa and its kin count positions from after their padding token's id.
-            if name.endswith("position_embeddings") and isinstance(table, nn.Embedding) and table.padding_idx:
-                return int(min(stated, table.num_embeddings - table.padding_idx - 1))
+            if name.endswith("position_embeddings") and getattr(table, "padding_idx", None):
+                return int(min(stated, len(table.weight) - table.padding_idx - 1))
         return int(stated)
 
     def window(self, side: Side = "encoder") -> int:

@@ -1,9 +1,13 @@
 """Refusing a tokenizer with which a model would answer, but not about the text that it was given."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
 from pellucid.errors import InputError
+from pellucid.text.markers import marker_reader
+
+logger = logging.getLogger(__name__)
 
 
 def check_tokenizer_files(folder: Path) -> None:
@@ -28,6 +32,12 @@ def check_vocabulary(tokenizer: Any, model: Any, name: str) -> None:
         raise InputError(
             f"The tokenizer of {name} is another model's: it has {words:,} tokens, and the model {rows:,}."
         )
+    if max(marker_reader(tokenizer).ids, default=0) >= rows:
+        raise InputError(
+            f"The tokenizer of {name} has added tokens that the model lacks. Save the model as it was resized."
+        )
+    if len(tokenizer) < 0.75 * rows:
+        logger.warning("%s has %d tokens, and its tokenizer %d. Is that another model's?", name, rows, len(tokenizer))
 
 
 def _no_tokenizer(name: str) -> InputError:

@@ -112,8 +112,10 @@ class RCMDScorer:
         folder = Path(model)
         if not is_saved(folder):
             backbone = load_encoder(model)
-            scorer = cls(backbone, RCMDSettings(max_tokens=max_tokens or backbone.conventions.window()))
-            scorer._follow(read_sentence_model(backbone.origin))
+            described = read_sentence_model(backbone.origin)
+            window = max_tokens or backbone.window(described.window or backbone.conventions.window())
+            scorer = cls(backbone, RCMDSettings(max_tokens=window))
+            scorer._follow(described)
             return scorer
         config = open_saved(folder, KIND, RCMDConfig)
         backbone = load_encoder(folder / "encoder", config.backbone)
@@ -204,7 +206,11 @@ class RCMDScorer:
 
     def _warning(self, a: EncodedText, b: EncodedText) -> str | None:
         named = {"first text": a.text, "second text": b.text}
-        return legibility_warning(self.backbone.tokenizer, named, [*a.subwords.unknown, *b.subwords.unknown])
+        warning = legibility_warning(self.backbone.tokenizer, named, [*a.subwords.unknown, *b.subwords.unknown])
+        first, second = ({span.text for span in text.subwords.unknown} for text in (a, b))
+        if warning is None and first - second and second - first:
+            return f"The model cannot tell {min(first - second)} from {min(second - first)}, since it knows neither."
+        return warning
 
 
 def _check_max_tokens(max_tokens: int | None) -> None:

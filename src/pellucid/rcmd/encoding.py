@@ -42,7 +42,8 @@ class EncodedText:
     states: Mapping[float, Tensor]
     """The hidden states [token, hidden] at each depth that was asked for."""
     windows: Sequence[Window] = ()
-    prompt: str = ""
+    prompt_tokens: int = 0
+    """How many of each window's first tokens sentence-transformers counts as its prompt."""
 
     def meaningful(self, span: Span) -> list[int]:
         """The span's tokens, without punctuation and what the model does not know."""
@@ -112,11 +113,12 @@ class TokenEncoder(nn.Module):
         covered = self.windows(distinct, prompt)
         ids = [window.subwords.ids for windows in covered for window in windows]
         window_vectors = iter(map_by_length(read_batch, ids, len, "encoding", padding=self.conventions.ignores_padding))
-        encoded_texts = {}
+        alone = self.tokenizer(prompt, split_special_tokens=True)["input_ids"] if prompt else []
+        encoded_texts, prompt_tokens = {}, len(alone) - bool(alone and alone[-1] in self.tokenizer.all_special_ids)
         for text, windows, subwords in zip(distinct, covered, map(_joined, covered), strict=True):
             token_vectors, *inner = map(torch.cat, zip(*islice(window_vectors, len(windows)), strict=True))
             states = dict(zip(depths, inner, strict=True))
-            encoded_texts[text] = EncodedText(text, subwords, token_vectors, states, windows, prompt)
+            encoded_texts[text] = EncodedText(text, subwords, token_vectors, states, windows, prompt_tokens)
         return encoded_texts
 
     def read_pairs(

@@ -23,15 +23,14 @@ class Pooling:
             return text.vectors
         # A long text's vector is the mean of its windows', weighted by their tokens.
         windows, pooled = text.vectors.split([len(window.subwords.ids) for window in text.windows]), []
-        for window, vectors in zip(text.windows, windows, strict=True):
-            first = next((n for n, (_, end) in enumerate(window.subwords.offsets) if end), 0)
-            skipped = first if text.prompt and not self.settings.include_prompt else 0
+        for vectors in windows:
+            skipped = 0 if self.settings.include_prompt else min(text.prompt_tokens, len(vectors) - 1)
             parts = [_pooled(vectors, mode, skipped) for mode in self.settings.modes]
             pooled.append(torch.cat(parts, dim=1) * len(vectors) / len(text.vectors))
         shares = torch.cat([*pooled, torch.zeros_like(pooled[0][:1])])
         for number, layer in enumerate(self.settings.layers):
             shares = shares / shares.sum(0).norm() if layer == "Normalize" else self._dense(shares, number)
-        return shares
+        return shares[:, : self.settings.truncate_dim]
 
     def _dense(self, shares: Tensor, number: int) -> Tensor:
         """The activation scales each dimension of the sum, and every token's share of it is scaled alike."""

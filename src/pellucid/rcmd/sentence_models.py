@@ -29,6 +29,7 @@ class SentenceModel:
     pooling: Pooling = field(default_factory=Pooling)
     prompt: str = ""
     lower_case: bool = False
+    window: int | None = None
 
 
 def read_sentence_model(name: str) -> SentenceModel:
@@ -55,15 +56,17 @@ def read_sentence_model(name: str) -> SentenceModel:
             layers.append(activation)
         elif kind == "Normalize" and module is not modules[-1]:  # At the end, it changes no cosine
             layers.append(kind)
-    given = {"modes": [modes] if isinstance(modes, str) else modes or ["mean"], "layers": layers}
+    given: dict[str, Any] = {"modes": [modes] if isinstance(modes, str) else modes or ["mean"], "layers": layers}
+    config, encoder = _json(name, "config_sentence_transformers.json"), _json(name, "sentence_bert_config.json")
+    given |= {"include_prompt": pooling.get("include_prompt", True), "truncate_dim": config.get("truncate_dim")}
     try:
-        settings = PoolingSettings.model_validate(given | {"include_prompt": pooling.get("include_prompt", True)})
+        settings = PoolingSettings.model_validate(given)
     except ValidationError as error:
         raise InputError(f"Pellucid cannot pool as {name} does. {describe(error)}.") from None
-    config = _json(name, "config_sentence_transformers.json")
     prompt = (config.get("prompts") or {}).get(config.get("default_prompt_name")) or ""
-    lower_case = bool(_json(name, "sentence_bert_config.json").get("do_lower_case"))
-    return SentenceModel(Pooling(settings, weights), prompt, lower_case)
+    return SentenceModel(
+        Pooling(settings, weights), prompt, bool(encoder.get("do_lower_case")), encoder.get("max_seq_length")
+    )
 
 
 def _dense(name: str, folder: str) -> tuple[str, dict[str, Any]]:

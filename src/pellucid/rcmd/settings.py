@@ -25,6 +25,7 @@ class PoolingSettings(Settings):
     include_prompt: bool = True
     layers: tuple[Literal["Normalize", "Identity", "Tanh", "ReLU", "GELU", "SiLU", "Sigmoid"], ...] = ()
     """What follows the pooling. A Dense layer goes by the name of its activation."""
+    truncate_dim: Count | None = None
 
 
 class TransportSettings(Settings):

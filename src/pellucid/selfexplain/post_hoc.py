@@ -65,7 +65,9 @@ class PostHocClassifier:
     ) -> Self:
         """A model for sequence classification that is already in memory. It is put in evaluation mode."""
         classifier = cls(in_memory(model, tokenizer), problem_type, prompt)
-        classifier._logits(["a"])
+        if type(model).__name__.endswith("ForMultipleChoice"):
+            raise InputError(f"A {type(model).__name__} gives no label to a whole text. Use a sequence classifier.")
+        classifier._logits(["The film was good, and so was the book."])
         return classifier
 
     @cached_property

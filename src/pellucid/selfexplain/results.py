@@ -18,8 +18,8 @@ class Phrase(ScoredSpan):
     """The label's probability when the phrase was really deleted. None if it was not, and in a regression."""
     output_without: float | None = None
     """Likewise for the result's `output`."""
-    estimated: bool = field(init=False, default=True)
-    """Whether the phrase was never deleted, so that its score is only a prediction or a rank."""
+    estimated: bool = True
+    """Whether the phrase was never deleted, so that its score is only a prediction or a rank. Those two set it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "estimated", self.probability_without is None and self.output_without is None)
@@ -69,9 +69,10 @@ class Classification(Result, Displayable):
         return self.method.endswith("deletion")
 
     def shown(self, *, pair: bool = False) -> list[Phrase]:
-        """The few phrases that a display has room for. Once any was really deleted, estimates are left out."""
+        """The few phrases that a display has room for. Once any was really deleted, estimated scores are left out."""
         phrases = self.pair_phrases if pair else self.phrases
-        phrases = [phrase for phrase in phrases if not phrase.estimated] or phrases
+        if self.signed:
+            phrases = [phrase for phrase in phrases if not phrase.estimated] or phrases
         return to_show(phrases, signed=self.signed)
 
     def notes(self) -> list[str]:
@@ -85,7 +86,7 @@ class Classification(Result, Displayable):
             return [*notes, "phrases in LIL's order"]
         if any(phrase.estimated for phrase in self.shown()):
             return [*notes, "scores are estimates, as no phrase was really deleted"]
-        return notes + ["explained post hoc, by deleting each phrase"] * (self.method == "post_hoc_deletion")
+        return notes + ["explained post hoc, by really deleting phrases"] * (self.method == "post_hoc_deletion")
 
     def change(self, phrase: Phrase) -> str:
         """Before and after the phrase was really deleted."""

@@ -25,6 +25,8 @@ def legibility_warning(tokenizer: Any, texts: Mapping[str, str], unknown: Sequen
         if text.isascii() and not unknown:
             continue
         (subwords,) = split_subwords(tokenizer, [text], sys.maxsize)
+        if text.strip() and not any(end for _, end in subwords.offsets):
+            return _warning(name, "it drops every character")
         if warning := unknown_warning(name, text, subwords.unknown):
             return warning
         share = _share(text, {*_places(subwords.unknown), *_fragmented(text, subwords.offsets)})

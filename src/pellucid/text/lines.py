@@ -11,7 +11,9 @@ MARKER = re.compile(r"\s*(?:[-*+–—>]|\#{1,6}|\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-
 _SPEAKER = re.compile(r"\s*(?:\[?\d\d?:\d\d|<\w+>|\w[\w.'’-]{0,30}(?: \w{1,30})?(?::\s|：))")
 _STANDS_ALONE = re.compile(r"\s*(?:\#{1,6}\s|\||```|[-=*_]{3,}\s*$)")
 """Markdown's headings, tables, fences and rules."""
-_STOP = regex.compile(r"\p{Sentence_Terminal}(?![a-z\d])")
+_STOP = regex.compile(r"(?<!\b\p{Lu})\p{Sentence_Terminal}(?![a-z\d])")
+_OPENS_A_SENTENCE = re.compile(r"(?:The|An|It|He|She|We|They|This|That|There|In|On|At|But)\b")
+"""Within a sentence, these words would have no capital."""
 
 WRAP_WIDTHS = range(40, 161)
 """In characters. Narrower lines are taken for a list if each opens with a capital, and wider ones were not wrapped."""
@@ -32,21 +34,27 @@ def _wraps(lines: list[str]) -> Iterator[bool]:
     """For each line but the last, whether its sentence may go on in the next."""
     if not lines[1:]:
         return
-    paragraph, width = "".join(lines), max(len(line.rstrip()) for line in lines)
-    has_stops, has_capitals = bool(_STOP.search(paragraph)), not paragraph.islower()
-    items = [bool(MARKER.match(line) or _SPEAKER.match(line)) for line in lines]
+    # An address may overflow its line, so it says nothing of the width.
+    width = max((len(line.rstrip()) for line in lines if not re.search(r"[!-~]{30}", line)), default=0)
+    last_stop = max((number for number, line in enumerate(lines) if _STOP.search(line)), default=-1)
+    informal = lines[0].lstrip()[0].islower()
+    speakers = (_SPEAKER.match(line) and (informal or not line.lstrip()[0].islower()) for line in lines)
+    items = [bool(speaker or MARKER.match(line)) for line, speaker in zip(lines, speakers, strict=True)]
     is_list = sum(items) > 1 and (items[0] or lines[0].rstrip().endswith(":") or 2 * sum(items) > len(lines))
     every_line_capitalised = all(line.lstrip()[0].isupper() for line in lines)
-    for (line, following), opens_item in zip(pairwise(lines), items[1:], strict=True):
-        line, word = line.rstrip(), following.split()[0]
-        full = len(line) + 1 + len(word[:20]) > FULL * width and width < WRAP_WIDTHS.stop
+    for number, (line, following) in enumerate(pairwise(lines)):
+        line, word, stop_follows = line.rstrip(), following.split()[0], number < last_stop
+        full = len(line) + 1 + len(word if word.isascii() else word[:20]) > FULL * width and width < WRAP_WIDTHS.stop
         if _STANDS_ALONE.match(line) or _STANDS_ALONE.match(following):
             yield False
         elif line.lstrip()[0] == word == ">":
             yield word != following.strip() and following.split()[1][0].islower()
-        elif opens_item and (is_list or not full or line.endswith(":")):
+        elif items[number + 1] and (is_list or not full or line.endswith(":")):
             yield False
+        elif following[0].isspace() and (word[0].islower() or is_list or items[0]):
+            yield True
         elif word[0].islower():
-            yield (has_stops and (has_capitals or full)) or following[0] == " " or (full and width > 60)
+            yield (stop_follows and (not informal or (full and width > 20))) or (full and width > 60)
         else:
-            yield full and has_stops and (width in WRAP_WIDTHS or not every_line_capitalised)
+            in_prose = stop_follows and (width in WRAP_WIDTHS or not (every_line_capitalised or informal))
+            yield full and in_prose and not _OPENS_A_SENTENCE.match(word)

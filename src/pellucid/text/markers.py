@@ -12,6 +12,8 @@ from weakref import WeakKeyDictionary
 
 from tokenizers import Tokenizer
 
+from pellucid.text.words import split_words
+
 ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")
 
 
@@ -23,9 +25,11 @@ class MarkerReader:
         markers = {
             number: token.content
             for number, token in tokenizer.added_tokens_decoder.items()
-            if token.special and number not in structural and token.content not in template
+            if (token.special or split_words(token.content)[1:])  # A word that was added is a word like any other
+            and number not in structural
+            and token.content not in template
         }
-        self.ids = frozenset(markers)
+        self.ids, self.added = frozenset(markers), len(tokenizer.added_tokens_decoder)
         self._pattern = re.compile("|".join(map(re.escape, markers.values())))
         self._backend = tokenizer.backend_tokenizer
 
@@ -47,6 +51,6 @@ _readers: WeakKeyDictionary[Any, MarkerReader] = WeakKeyDictionary()
 
 
 def marker_reader(tokenizer: Any) -> MarkerReader:
-    if tokenizer not in _readers:
+    if tokenizer not in _readers or _readers[tokenizer].added != len(tokenizer.added_tokens_decoder):
         _readers[tokenizer] = MarkerReader(tokenizer)
     return _readers[tokenizer]

@@ -28,6 +28,7 @@ _WORD = regex.compile(
     | {_LETTER}(?:(?!{_CLITIC})(?:{_LETTER}|[-'’\u200c\u200d](?={_LETTER})))*
     | (?P<unspaced>(?:{_UNSPACED}\p{{M}}*)+)
     | \.{{2,}} | -{{2,}} | `` | ''
+    | \p{{Regional_Indicator}}{{1,2}}              # A flag
     | (?![\s\x1c-\x1f])\X                        # Any other character, such as an emoji of several parts
     """,
     regex.VERBOSE | regex.VERSION1,

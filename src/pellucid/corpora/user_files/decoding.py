@@ -39,6 +39,11 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError(f"{name}, line {line} has a null byte, so it is no text. {SAVE}")
+    if "\ufffd" in text:
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        logger.warning(
+            "%s, line %d has the replacement character, so the text was damaged before it was saved.", name, line
+        )
     return re.sub(r"\r\r?\n|\r", "\n", text).removesuffix("\x1a")
 
 
