@@ -13,7 +13,7 @@ _STANDS_ALONE = re.compile(r"\s*(?:\#{1,6}\s|\||```|[-=*_]{3,}\s*$)")
 """Markdown's headings, tables, fences and rules."""
 _STOP = regex.compile(r"(?<!\b\p{Lu})\p{Sentence_Terminal}(?![a-z\d])")
 _OPENS_A_SENTENCE = re.compile(r"(?:The|An|It|He|She|We|They|This|That|There|In|On|At|But)\b")
-"""Within a sentence, these words would have no capital."""
+"""Within a sentence, these words would have no capital, so a first line before one is a headline."""
 
 WRAP_WIDTHS = range(40, 161)
 """In characters. Narrower lines are taken for a list if each opens with a capital, and wider ones were not wrapped."""
@@ -56,5 +56,5 @@ def _wraps(lines: list[str]) -> Iterator[bool]:
         elif word[0].islower():
             yield (stop_follows and (not informal or (full and width > 20))) or (full and width > 60)
         else:
-            in_prose = stop_follows and (width in WRAP_WIDTHS or not (every_line_capitalised or informal))
-            yield full and in_prose and not _OPENS_A_SENTENCE.match(word)
+            in_prose = last_stop >= 0 and (width in WRAP_WIDTHS or not (every_line_capitalised or informal))
+            yield full and in_prose and not (number == 0 and _OPENS_A_SENTENCE.match(word))
