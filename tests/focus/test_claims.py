@@ -1,11 +1,13 @@
 """A claim is traced, has no source, or was not read. And one generator serves many threads."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from pellucid import FocusGenerator, FocusSettings
 from pellucid.errors import InputError
+from pellucid.focus.claims import fall_in_log_odds, status_of
 
 SOURCE = "I keep bees. I play the cello. My sister is a nurse in Leeds."
 
@@ -22,9 +24,10 @@ def test_a_claim_that_the_source_does_not_hold_has_no_source(flan, method):
     assert [claim.finding for claim in result.claims] == ["My sister is a nurse in Leeds.", "No sentence stands out."]
 
 
-def test_a_short_answer_that_the_model_is_sure_of_is_traced(flan):
-    result = flan.attribute("The dog sleeps. The car is red.", prompt="What colour is the car?")
-    assert (result.target, result.claims[0].finding) == ("red", "The car is red.")
+def test_a_small_fall_counts_only_where_the_model_was_sure():
+    assert status_of(math.log(0.97), math.log(0.97 / 0.5)) == "traced"
+    assert status_of(math.log(0.02), math.log(0.02 / 0.01)) == "no_source"
+    assert fall_in_log_odds(-30, 4) == pytest.approx(4)
 
 
 def test_a_model_in_half_precision_is_attributed_by_every_method(tiny_t5):

@@ -21,8 +21,8 @@ from transformers import (
     AutoModelForTextEncoding,
     AutoTokenizer,
 )
-from transformers.utils import is_peft_available
 from transformers.utils.hub import cached_file
+from transformers.utils.import_utils import is_peft_available
 
 from pellucid.errors import InputError, SetupError
 from pellucid.models.activations import fuse_gelu
