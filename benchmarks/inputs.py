@@ -10,6 +10,7 @@ from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.cloze import Question
 from pellucid.corpora.download import download
 from pellucid.corpora.examples import seeded_subset
+from pellucid.corpora.hotpotqa import HotpotQuestion, read_hotpotqa
 from pellucid.corpora.news import read_sourcesum
 from pellucid.corpora.personachat import read_highlights
 from pellucid.corpora.sst import read_sst5
@@ -30,6 +31,11 @@ def corpus_file(path: str) -> Path:
     (entry,) = (entry for entry in read_catalogue(Path("data/catalogue.tsv")) if entry.path == path)
     download(path, entry.sha256, entry.url, CORPORA / path)
     return CORPORA / path
+
+
+def hotpot_questions(count: int | None) -> list[HotpotQuestion]:
+    """Of the second half. Rules and settings were chosen on the first."""
+    return seeded_subset(read_hotpotqa(corpus_file("hotpotqa/hotpotqa_dev_500.jsonl"))[250:], count, SEED)
 
 
 def paragraphs(language: str) -> list[str]:

@@ -5,18 +5,15 @@ import textwrap
 from collections.abc import Iterator
 from statistics import fmean
 
-from benchmarks.inputs import LANGUAGES, corpus_file, paragraphs
+from benchmarks.inputs import LANGUAGES, hotpot_questions, paragraphs
 from benchmarks.timing import OURS, Figure
-from pellucid.corpora.hotpotqa import read_hotpotqa
 from pellucid.text.sentences import split_sentences
 
 SPLITTERS = {OURS: split_sentences, "stop_and_space": re.compile(r"(?<=[.!?])\s+").split}
-DEV_QUESTIONS = 250
-"""The rules were developed on these, and are scored on the rest."""
 
 
 def run() -> Iterator[Figure]:
-    questions = read_hotpotqa(corpus_file("hotpotqa/hotpotqa_dev_500.jsonl"))[DEV_QUESTIONS:]
+    questions = hotpot_questions(None)
     passages = [list(filter(str.strip, passage)) for question in questions for passage in question.context.sentences]
     for layout, lay_out in {"as they are": str, "wrapped at 72": lambda text: textwrap.fill(text, 72)}.items():
         for name, split in SPLITTERS.items():

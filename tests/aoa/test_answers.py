@@ -108,3 +108,11 @@ def test_a_saved_system_gives_the_same_answer_from_another_folder(system, tmp_pa
 def test_bad_input_is_named(system, arguments, message):
     with pytest.raises(InputError, match=message):
         system.answer(*arguments)
+
+
+def test_many_answers_are_the_single_ones_and_a_bad_input_is_named(system):
+    queries, candidates = ["The red XXXXX.", "The blue XXXXX."], [None, ["hat", "box"]]
+    singly = [system.answer(DOCUMENT, query, words) for query, words in zip(queries, candidates, strict=True)]
+    assert system.answer_many([DOCUMENT] * 2, queries, candidates) == singly
+    with pytest.raises(InputError, match="Input 2: The query must have"):
+        system.answer_many([DOCUMENT] * 2, [queries[0], "No blank."])

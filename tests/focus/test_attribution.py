@@ -1,17 +1,17 @@
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import get_args
 
 import pytest
 import torch
 
 import pellucid
-from pellucid import FocusGenerator
 from pellucid.errors import InputError
-from pellucid.focus.attribution import AttributionMethod, attributions, sentence_scores
+from pellucid.focus.attribution import attributions, sentence_scores
+from pellucid.focus.settings import AttributionMethod
 from pellucid.models.backbones import load_encoder_decoder
 from pellucid.rcmd.costs import peak_megabytes
 
-METHODS = get_args(AttributionMethod)
+METHODS = [method for method in get_args(AttributionMethod) if method != "cached_loo"]
 SENTENCES = [slice(0, 5), slice(5, 12), slice(12, 15)]
 TARGET, CLAIMS = "Long film. Funny book.", [slice(None), slice(0, 3), slice(3, 6)]
 
@@ -118,7 +118,7 @@ def test_a_pretrained_model_with_a_short_window_loads_with_that_window(tiny_gene
 
 def test_bad_input_is_named(generator, source):
     for arguments, message in [
-        ({"method": "shap"}, "Choose from: loo, attention, gradient_norm, gradient_x_input"),
+        ({"method": "shap"}, "Choose from: loo, cached_loo, attention, gradient_norm, gradient_x_input"),
         ({"target": " "}, "target is empty"),
         ({"prompt": 3}, "prompt must be a string"),
         ({"prompt": "good " * 600}, "prompt fills the model's window"),
@@ -128,10 +128,6 @@ def test_bad_input_is_named(generator, source):
             generator.attribute(source, **arguments)
 
 
-def test_an_unknown_method_is_an_error_and_so_is_a_name_without_a_case(tiny_t5, monkeypatch):
-    generator = FocusGenerator.load(tiny_t5)
-    with pytest.raises(InputError, match=r"Unknown method 'lime'. Choose from: loo"):
-        attributions(generator, [], "lime")
-    monkeypatch.setattr("pellucid.focus.attribution.AttributionMethod", Literal["lime"])
-    with pytest.raises(InputError, match=r"'lime' has a name, but .* no case"):
-        attributions(generator, [], "lime")
+def test_the_method_for_chat_models_is_refused_by_name(generator, source):
+    with pytest.raises(InputError, match="cached_loo is for chat models"):
+        generator.attribute(source, "good", method="cached_loo")

@@ -150,13 +150,13 @@ def test_a_result_says_how_it_was_steered(disturbed, source):
     for result in [disturbed.steer(source), disturbed.steer(marked, strength=0)]:
         assert (result.method, result.output) == ("unsteered", disturbed.attribute(source).target)
     disturbed.vectors = None
-    assert "Steered by attention offset" in disturbed.steer(marked)._repr_html_()
+    assert "Steered by adaptive offset" in disturbed.steer(marked)._repr_html_()
 
 
 def test_bad_input_is_named(generator):
     for arguments, message in [
         ({"method": "focus_vectors"}, "no trained focus vectors"),
-        ({"method": "keywords"}, "Choose from: focus_vectors, attention_offset, padding"),
+        ({"method": "keywords"}, "Choose from: focus_vectors, adaptive_offset, attention_offset, padding"),
         ({"method": "padding", "strength": 2}, "on or off"),
         *(({"strength": strength}, "a number from 0 up") for strength in (-1, float("nan"), "1", True)),
     ]:

@@ -1,8 +1,8 @@
 """The whole system: a document and a query with a blank in, an answer and its evidence out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +16,7 @@ from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import Question
 from pellucid.errors import InputError
+from pellucid.models.many import call_for_each
 from pellucid.models.saving import open_saved, saving
 from pellucid.text.legibility import unknown_warning
 from pellucid.text.spans import best_first
@@ -104,6 +105,18 @@ class AoAReader:
             query_unknown=[span for span, word in zip(asked.query, question.query, strict=True) if word not in known],
             unread=[],
         )
+
+    def answer_many(
+        self,
+        documents: Iterable[str],
+        queries: Iterable[str],
+        candidates: Iterable[Sequence[str] | None] | None = None,
+        *,
+        pretrained: bool = False,
+    ) -> list[Answer]:
+        """`queries` and `candidates` have an item for each document."""
+        verb = partial(self.answer, pretrained=pretrained)
+        return call_for_each(verb, "document", document=documents, query=queries, candidates=candidates)
 
     def _rank(self, question: Question, n_best: NBest, pretrained: bool) -> list[Candidate]:
         features, weights = n_best.features | self.language_models.features(question), self.config.weights

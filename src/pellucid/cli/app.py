@@ -9,14 +9,14 @@ from typing import Annotated
 
 import typer
 
-from pellucid.cli import project, train, verbs
+from pellucid.cli import generating, project, train, verbs
 from pellucid.cli.options import STYLE
 from pellucid.cli.serve.command import serve
 from pellucid.errors import PellucidError
 from pellucid.text.escaping import printable
 
 app = typer.Typer(**STYLE)
-for command in (verbs.parse, verbs.classify, verbs.compare, verbs.attribute, verbs.steer, verbs.answer):
+for command in (verbs.parse, verbs.classify, verbs.compare, generating.attribute, generating.steer, verbs.answer):
     app.command()(command)
 for other in (project.init, project.ui, project.diff, serve):
     app.command()(other)

@@ -1,8 +1,10 @@
 """A verb's inputs, from the command line or a file, all checked before a model loads."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.corpora.user_files.rows import read_rows
@@ -24,7 +26,7 @@ def gather(
         if given:
             raise InputError(f"Give the {' and '.join(given[0])} on the command line or with --input, and not both.")
         return read_rows(file, columns, sheet, encoding, skip_bad_rows)
-    if not given or not given[0].keys() >= set(columns.required):
+    if not given or columns.lacking(given[0]):
         wanted = "two texts" if "a" in columns.required else f"the {' and the '.join(columns.required)}"
         raise InputError(f"Give {wanted}, or a file with --input.")
     rows = [Row(f"Text {number}" if given[1:] else "", cells) for number, cells in enumerate(given, start=1)]
@@ -33,6 +35,24 @@ def gather(
             for field, text in row.cells.items():
                 require_text(text, {"a": "first text", "b": "second text"}.get(field, field))
     return rows
+
+
+def source_of(row: Row, question: str | None = None) -> dict[str, Any]:
+    """The arguments that give a generator this row's source and question. Passages are a JSON list, in any format."""
+    arguments: dict[str, Any] = {"source": row.cells.get("source"), "question": row.cells.get("question", question)}
+    if "passages" in row.cells and "source" not in row.cells:
+        try:
+            arguments["passages"] = json.loads(row["passages"])
+        except (json.JSONDecodeError, RecursionError):
+            raise InputError('The passages should be a JSON list, such as ["One text.", "Another."].') from None
+    return arguments
+
+
+def joined_source(row: Row) -> str:
+    from pellucid.focus.sources import join_passages
+
+    given = source_of(row)
+    return join_passages(given["source"], given.get("passages"))[0]
 
 
 def candidates_of(row: Row) -> list[str] | None:

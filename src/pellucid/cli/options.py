@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 STYLE: dict[str, Any] = {
     "add_completion": False,
@@ -13,6 +13,7 @@ STYLE: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"], "max_content_width": 110},
 }
 
+Texts = Annotated[list[str] | None, Argument(metavar="TEXT", help="One or more, unless --input names a file.")]
 Input = Annotated[
     Path | None,
     Option("--input", metavar="FILE", help="CSV, TSV, JSON Lines, xlsx or plain lines. - is standard input."),
@@ -26,6 +27,7 @@ Column = Annotated[str | None, Option(metavar="NAME", help="That column's name i
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, in input order, and nothing else.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write the evidence as one self-contained page.")]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a row for each input, for a spreadsheet.")]
+Question = Annotated[str | None, Option(metavar="TEXT", help="Follows each source that has no question of its own.")]
 Prompt = Annotated[
     str | None, Option(metavar="TEXT", help="Put before each text, and never evidence, as 'summarize:' is.")
 ]

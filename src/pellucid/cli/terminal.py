@@ -55,6 +55,7 @@ def _lines(result: Shown) -> Lines:
             yield from _attribution(result)
         case Steering():
             yield _marked(result.source, result.highlights)
+            yield from [result.question] * bool(result.question)
             how = "unsteered" if result.method == "unsteered" else f"steered by {result.method.replace('_', ' ')}"
             yield _heading(result.output, f"({how})")
         case Answer():
@@ -97,15 +98,19 @@ def _comparison(result: Comparison) -> Lines:
 
 
 def _attribution(result: Attribution) -> Lines:
-    yield _heading(result.target, f"(by {result.method})")
+    yield from [result.question] * bool(result.question)
+    yield _heading(result.target, f"(by {result.method}{'; ≈ marks an estimate' * (result.method == 'cached_loo')})")
     read = result.read_sentences()
     best = [sentence for sentence in read[:3] if sentence.score > 0 and result.traced]
-    for sentence in sorted(read, key=lambda sentence: sentence.start):
+    for passage in result.passages:
+        yield f"  {result.written(passage, 2):>7}  Passage {passage.id}: {_brief(passage.text, 70)}"
+    for sentence in sorted(best if result.passages else read, key=lambda sentence: sentence.start):
         text = _marked(sentence.text, [Span.of(sentence.text, 0, len(sentence.text))] * (sentence in best))
-        yield Text(f"  {sentence.score:+7.2f}  ") + text
-    for claim in result.claims if result.claims[1:] or not result.traced else []:
+        yield Text(f"  {result.written(sentence, 2):>7}  ") + text
+    for claim in result.claims if result.needs_claims else []:
         yield Text(printable(claim.text), "bold")
-        yield f"  {f'{claim.sentences[0].score:+7.2f}' if claim.status == 'traced' else '':7}  {claim.finding}"
+        yield f"  {result.written(claim.sentences[0], 2) if claim.status == 'traced' else '':>7}  {claim.finding}"
+        yield from (f"{'':11}Stands in for it: {span.text}" for span in claim.stand_ins)
     yield from _unseen([], result.target_unread)
 
 
@@ -143,5 +148,5 @@ def _unseen(unknown: Sequence[Span], unread: Sequence[Span]) -> Lines:
         yield f"  Past the model's window: {_brief(span.text)}"
 
 
-def _brief(text: str) -> str:
-    return text if len(text) <= 160 else f"{text[:159]}…"
+def _brief(text: str, length: int = 160) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

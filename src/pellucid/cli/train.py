@@ -1,13 +1,14 @@
 """`pellucid train`: a model from a user's own file, with its held-out scores beside baselines."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option, Typer
 
 from pellucid.cli.inputs import candidates_of
-from pellucid.cli.options import STYLE, Column, Encoding, Prompt, Sheet, SkipBadRows, model_option, named
+from pellucid.cli.options import STYLE, Column, Encoding, Prompt, Question, Sheet, SkipBadRows, model_option, named
 from pellucid.cli.training_run import TrainingRun
 from pellucid.corpora.user_files.decoding import read_user_text
 from pellucid.corpora.user_files.grid import Columns, Row
@@ -126,12 +127,16 @@ def compare(
 def steer(
     data: Data,
     out: Out,
-    model: Annotated[str | None, model_option("The encoder-decoder. The default is flan-t5-small.")] = None,
+    model: Annotated[
+        str | None, model_option("An encoder-decoder or a chat model. The default is flan-t5-small.")
+    ] = None,
     fine_tune: Annotated[
         bool | None, Option(help="First train the whole model on the task. By default, only flan-t5-small is.")
     ] = None,
+    question: Question = None,
     prompt: Prompt = None,
     source_column: Column = None,
+    question_column: Column = None,
     target_column: Column = None,
     sheet: Sheet = None,
     encoding: Encoding = None,
@@ -145,27 +150,35 @@ def steer(
     """Focus vectors, from the columns source and target.
 
     A source may mark the [[part behind its target]]. Otherwise that is found by leaving out each sentence.
+    A chat model needs only texts, in the column source or text, and writes its own targets.
 
     \b
-    Example:
+    Examples:
+      pellucid train steer --model HuggingFaceTB/SmolLM2-135M-Instruct --data texts.csv --out focused
       pellucid train steer --data headlines.csv --prompt summarize: --out generator
     """
     from pellucid.focus.examples import read_marks
 
-    rows = read_rows(
-        data,
-        Columns(["source", "target"], [], named(source=source_column, target=target_column)),
-        sheet,
-        encoding,
-        skip_bad_rows,
-    )
-    rows = good_rows(rows, lambda row: read_marks(row["source"]), skip_bad_rows)
+    names = named(source=source_column, target=target_column, question=question_column)
+    columns = Columns(["source", "target"], ["question"], names)
+    either = Columns(["source"], ["text", "target", "question"], names, stand_ins={"source": "text"})
+    rows = read_rows(data, columns if model is None else either, sheet, encoding, skip_bad_rows)
+    if with_targets := any("target" in row.cells for row in rows):
+        rows = good_rows(
+            rows, replace(either, required=["source", "target"], optional=["text", "question"]).check, skip_bad_rows
+        )
+
+    def source(row: Row) -> str:
+        return row.cells.get("source") or row["text"]
+
+    rows = good_rows(rows, lambda row: read_marks(source(row)), skip_bad_rows)
     run = TrainingRun("steer", data, out, mlflow)
     from pellucid import fit_generator
 
     options = _given(backbone=model, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    sources, targets = ([row[field] for row in rows] for field in ("source", "target"))
-    run.train(fit_generator, sources, targets, fine_tune=fine_tune, prompt=prompt, **options)
+    targets = [row["target"] for row in rows] if with_targets else None
+    options["question"] = [row.cells.get("question", question) for row in rows]
+    run.train(fit_generator, list(map(source, rows)), targets, fine_tune=fine_tune, prompt=prompt, **options)
 
 
 @app.command()

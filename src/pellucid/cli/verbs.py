@@ -1,4 +1,4 @@
-"""The six commands that read texts and show evidence."""
+"""The commands that parse, classify, compare and answer."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from pellucid.cli.options import (
     Prompt,
     Sheet,
     SkipBadRows,
+    Texts,
     model_option,
     named,
 )
@@ -25,9 +26,6 @@ from pellucid.cli.running import prepare, run
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.corpora.user_files.rows import good_rows
 from pellucid.errors import InputError
-
-Texts = Annotated[list[str] | None, Argument(metavar="TEXT", help="One or more, unless --input names a file.")]
-Generator = Annotated[str, model_option("A saved generator, or any Hugging Face encoder-decoder.")]
 
 
 def parse(
@@ -203,91 +201,6 @@ def compare(
         outputs,
         batch_size=512,
     )
-
-
-def attribute(
-    model: Generator,
-    source: Annotated[str | None, Option(metavar="TEXT", help="What the model reads.")] = None,
-    target: Annotated[str | None, Option(metavar="TEXT", help="The output to explain. The default is its own.")] = None,
-    prompt: Prompt = None,
-    method: Annotated[
-        Literal["loo", "attention", "gradient_norm", "gradient_x_input"], Option(help="loo leaves each sentence out.")
-    ] = "loo",
-    input: Input = None,
-    source_column: Column = None,
-    target_column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    skip_bad_rows: SkipBadRows = False,
-    json: Json = False,
-    html: Html = None,
-    csv: Csv = None,
-) -> None:
-    """Find the sentences of a source that led to an output.
-
-    Under loo, a score is the fall in the output's log probability without that sentence. Influence is not truth.
-
-    \b
-    Examples:
-      pellucid attribute --model facebook/bart-large-cnn --source "$(cat article.txt)"
-      pellucid attribute --model google/flan-t5-small --prompt summarize: --input pairs.csv --html why.html
-    """
-    columns = Columns(["source"], ["target"], named(source=source_column, target=target_column))
-    rows = gather([{"source": source, "target": target}], input, columns, sheet, encoding, skip_bad_rows)
-    outputs = prepare("attribute", json, html, csv, input)
-    from pellucid import FocusGenerator
-
-    generator = FocusGenerator.load(model)
-
-    def explain(row: Row) -> object:
-        return generator.attribute(row["source"], row.cells.get("target"), prompt=prompt, method=method)
-
-    run(rows, lambda batch: list(map(explain, batch)), outputs)
-
-
-def steer(
-    model: Generator,
-    sources: Texts = None,
-    strength: Annotated[float, Option(min=0, metavar="NUMBER", help="0 is unsteered, and over 1 is stronger.")] = 1.0,
-    prompt: Prompt = None,
-    method: Annotated[
-        Literal["focus_vectors", "attention_offset", "padding"] | None,
-        Option(help="The default is the model's focus vectors, or the attention offset if it has none."),
-    ] = None,
-    input: Input = None,
-    source_column: Column = None,
-    sheet: Sheet = None,
-    encoding: Encoding = None,
-    skip_bad_rows: SkipBadRows = False,
-    json: Json = False,
-    html: Html = None,
-    csv: Csv = None,
-) -> None:
-    """Generate from a source, following its [[highlights]].
-
-    \b
-    Examples:
-      pellucid steer --model model "The port closed. [[The school lost its roof.]]"
-      pellucid steer --model model --input marked.csv --strength 1.5 --json
-    """
-    from pellucid.focus.examples import read_marks
-
-    columns = Columns(["source"], [], named(source=source_column))
-    rows = gather([{"source": source} for source in sources or []], input, columns, sheet, encoding, skip_bad_rows)
-    rows = good_rows(rows, lambda row: read_marks(row["source"]), skip_bad_rows)
-    outputs = prepare("steer", json, html, csv, input)
-    from pellucid import FocusGenerator
-
-    generator = FocusGenerator.load(model)
-    if strength:
-        rows = good_rows(
-            rows, lambda row: generator.check_highlights(*read_marks(row["source"]), prompt=prompt), skip_bad_rows
-        )
-
-    def follow(row: Row) -> object:
-        return generator.steer(row["source"], strength=strength, prompt=prompt, method=method)
-
-    run(rows, lambda batch: list(map(follow, batch)), outputs)
 
 
 def answer(

@@ -129,7 +129,16 @@ def _last_cells(result: object, row: Row) -> dict[str, str | float]:
             return {"differences": " | ".join(f"{match.a.text} → {match.b.text}" for match in result.differences)}
         case Attribution():
             statuses = " | ".join(claim.status for claim in result.claims)
-            return {"claims": statuses, "target_unread": _joined(result.target_unread)}
+            estimated = bool(result.read_sentences()) and result.is_estimate(result.sentences[0])
+            return {
+                "claims": statuses,
+                "target_unread": _joined(result.target_unread),
+                "question": result.question,
+                "best_passage": result.passages[0].id if result.passages and result.traced else "",
+                "evidence": "estimated" if estimated else "measured",
+            }
+        case Steering():
+            return {"question": result.question}
         case Answer():
             return {"candidates": row.cells.get("candidates", "")}
     return {}

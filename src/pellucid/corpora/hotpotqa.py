@@ -12,6 +12,9 @@ class Passages:
     sentences: list[list[str]]
     """Each passage's. Any but a first sentence begins with its space."""
 
+    def texts(self) -> list[str]:
+        return ["".join(sentences).strip() for sentences in self.sentences]
+
 
 @dataclass(frozen=True)
 class SupportingFacts:

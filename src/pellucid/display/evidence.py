@@ -42,13 +42,13 @@ def notable(ranked: Sequence[Scored]) -> list[Scored]:
     return [span for span in ranked if span.score > floor][:3] + [span for span in ranked if span.score < -floor][-2:]
 
 
-def pieces(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Span | None, float]]:
-    """Cut `text` at the spans. Each piece has its span, if any, and its score's size relative to the largest."""
+def pieces(text: str, spans: Sequence[Span], within: Span | None = None) -> Iterator[tuple[str, Span | None, float]]:
+    """Cut `text`, or a part of it, at the spans. Each piece has any span, and its score's size beside the largest."""
     largest = max((abs(span.score) for span in spans if isinstance(span, ScoredSpan)), default=0)
-    position = 0
+    position, end = (within.start, within.end) if within else (0, len(text))
     for span in sorted(spans, key=lambda span: span.start):
-        if span.start >= position:
+        if span.start >= position and span.end <= end:
             yield text[position : span.start], None, 0
             yield span.text, span, abs(span.score) / (largest or 1) if isinstance(span, ScoredSpan) else 1
             position = span.end
-    yield text[position:], None, 0
+    yield text[position:end], None, 0

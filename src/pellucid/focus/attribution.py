@@ -6,7 +6,7 @@ Each scores the whole target and each of its claims, or sentences, from the same
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import torch
@@ -21,13 +21,11 @@ from pellucid.focus.leave_one_out import leave_one_out
 from pellucid.focus.likelihood import encoded, teacher_force
 from pellucid.focus.memory import Sizes, map_within_budget
 from pellucid.focus.parts import Parts, split_into_parts
-from pellucid.focus.settings import FocusSettings
+from pellucid.focus.settings import AttributionMethod, FocusSettings
 from pellucid.focus.steering import UNSTEERED
 from pellucid.models.backbones import Backbone
 from pellucid.models.batching import pad
 from pellucid.models.devices import device_of
-
-AttributionMethod = Literal["loo", "attention", "gradient_norm", "gradient_x_input"]
 
 
 def sentence_scores(
@@ -50,7 +48,7 @@ def sentence_scores(
         case "gradient_x_input":
             score = partial(_gradients, backbone, lambda gradient, embeddings: (gradient * embeddings).sum(2))
         case _:
-            raise InputError(f"The attribution method {method!r} has a name, but `sentence_scores` has no case for it.")
+            raise InputError(f"{method} is for chat models. An encoder-decoder's default is loo.")
     cost = partial(Sizes.of(backbone.model).row_bytes, every_layer=True)
     return map_within_budget(score, items, cost, memory_mb, method)
 

@@ -2,19 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
-
-import torch
-from torch import Tensor
 
 from pellucid.errors import InputError
-from pellucid.focus.examples import FocusExample
-from pellucid.focus.leave_one_out import leave_one_out
-from pellucid.focus.likelihood import target_log_probabilities
-from pellucid.focus.parts import split_into_parts
 from pellucid.focus.results import Status
-from pellucid.focus.settings import FocusSettings
-from pellucid.models.backbones import Backbone
 from pellucid.text.spans import Span
 
 MIN_FALL = 3.0
@@ -36,24 +26,6 @@ def fall_in_log_odds(log_probability: float, fall: float) -> float:
 
 def status_of(log_probability: float, fall: float) -> Status:
     return "traced" if fall_in_log_odds(log_probability, fall) >= MIN_FALL else "no_source"
-
-
-@torch.no_grad()
-def claim_log_probabilities(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> list[float]:
-    (item,) = split_into_parts(backbone, [replace(example, sentences=[])], settings)
-    values: list[float] = (item.claims[1:] @ target_log_probabilities(backbone, [item])[0].cpu()).tolist()
-    return values
-
-
-def falls_without_best(
-    backbone: Backbone, example: FocusExample, scores: Tensor, settings: FocusSettings, memory_mb: float
-) -> list[float]:
-    """Really delete each claim's best sentence, for `scores` [claim, sentence] that are in another unit than nats."""
-    best = scores.argmax(1).tolist()
-    chosen = sorted(set(best))
-    example = replace(example, sentences=[example.sentences[place] for place in chosen])
-    (table,) = leave_one_out(backbone, split_into_parts(backbone, [example], settings), memory_mb)
-    return [float(table[1 + claim, chosen.index(place)]) for claim, place in enumerate(best)]
 
 
 def require_room(claims: int, sentences: Sequence[Span]) -> None:

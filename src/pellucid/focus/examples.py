@@ -19,6 +19,8 @@ class FocusExample:
     highlights: list[Span] = field(default_factory=list)
     prompt: str | None = None
     """In place of the generator's own."""
+    question: str = ""
+    """Follows the source, and is never ablated or highlighted."""
 
 
 @dataclass(frozen=True, kw_only=True)

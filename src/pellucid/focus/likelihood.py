@@ -34,7 +34,7 @@ def encoded(backbone: Backbone, batch: Sequence[Tokenised], steerer: Steerer) ->
         # No model was trained to attend to padding. BART's output falls apart if it does, whatever was replaced.
         mask = mask & ~(content & (ids == padding))
         hidden = model.get_encoder()(input_ids=ids, attention_mask=mask.long()).last_hidden_state
-    with steerer.decoding(model, highlighted[rows], mask[rows]):
+    with steerer.decoding(model, highlighted[rows], content[rows], mask[rows]):
         yield {
             "input_ids": ids[rows],  # Blenderbot's search reads them, so as not to copy the source
             "attention_mask": mask[rows].long(),

@@ -33,6 +33,11 @@ class FocusVectors(nn.Module):
 
     @classmethod
     def for_model(cls, model: Any) -> Self:
+        if not model.config.is_encoder_decoder:  # A chat model's depths are its layers, with their keys and values
+            config = model.config.get_text_config()
+            size = getattr(config, "head_dim", None) or config.hidden_size // config.num_attention_heads
+            heads = getattr(config, "num_key_value_heads", None) or config.num_attention_heads
+            return cls(config.num_hidden_layers - 1, 2 * heads * size).to(device_of(model))
         return cls(len(encoder_layers(model)), model.config.hidden_size).to(device_of(model))
 
     def forward(self, hidden: Tensor, depth: int, highlighted: Tensor, strength: Tensor) -> Tensor:

@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pellucid.corpora.examples import hold_out
+from pellucid.errors import InputError
 from pellucid.focus import train as stages
 from pellucid.focus.api import FocusGenerator
+from pellucid.focus.chat.recipe import fit_chat_vectors
 from pellucid.focus.evaluate import surprisals
 from pellucid.focus.examples import FocusExample, read_marks
 from pellucid.focus.leave_one_out import score_for_highlights
 from pellucid.focus.measures import perplexity
 from pellucid.focus.settings import HighlightSettings
+from pellucid.focus.sources import checked_question
 from pellucid.focus.steering import Vectors
 from pellucid.focus.tokens import read_source, read_target
 from pellucid.models.backbones import SMALL_GENERATOR
+from pellucid.models.many import one_each
 from pellucid.resuming import map_in_blocks
 from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import ScoredSpan, Span
@@ -30,14 +34,15 @@ OFFSETS = (0.25, 0.5, 1.0, 2.0, 3.0)
 
 def fit_generator(
     sources: Sequence[str],
-    targets: Sequence[str],
+    targets: Sequence[str] | None = None,
     *,
+    question: str | Sequence[str | None] | None = None,
     backbone: str = SMALL_GENERATOR,
     fine_tune: bool | None = None,
     prompt: str | None = None,
     epochs: int | None = None,
-    batch_size: int = 8,
-    learning_rate: float = 3e-3,
+    batch_size: int | None = None,
+    learning_rate: float | None = None,
     seed: int = SEED,
 ) -> Trained[FocusGenerator]:
     """Train vectors on the frozen model. A source with no [[marks]] is highlighted by leave-one-out.
@@ -45,18 +50,40 @@ def fit_generator(
     `fine_tune` first trains the whole model on the task, for an epoch. By default only the default backbone is,
     since it knows no task. `epochs` and `learning_rate` are the vectors'.
 
+    A chat model needs no `targets`: it writes its own. `question` is one for all the sources, or one for each.
+
     Example:
         fit_generator(articles, headlines).model.save("model")
     """
     require_parallel(sources=sources, targets=targets)
-    marked = zip(map(read_marks, require_texts(sources, "source")), require_texts(targets, "target"), strict=True)
-    rows = [FocusExample(source, target, split_sentences(source), spans) for (source, spans), target in marked]
+    marked = list(map(read_marks, require_texts(sources, "source")))
+    written = [""] * len(marked) if targets is None else require_texts(targets, "target")
+    rows = [
+        FocusExample(source, target, split_sentences(source), spans, question=checked_question(asked))
+        for (source, spans), target, asked in zip(
+            marked, written, one_each(question, len(marked), "question"), strict=True
+        )
+    ]
     require_enough(len({row.source for row in rows}), "sources")
-    train, dev = hold_out(rows, DEV_SHARE, seed, text=lambda row: row.source, at_most=MAX_DEV)
-    training = schedule(len(train), epochs, range(1, 3), batch_size, learning_rate, warmup=0)
     generator, histories = FocusGenerator.load(backbone), {}
     if prompt is not None:
         generator.settings = generator.settings.model_copy(update={"prompt": prompt})
+    if generator.is_chat:
+        if fine_tune:
+            raise InputError("A chat model is never fine-tuned. Only its focus vectors are trained.")
+        return fit_chat_vectors(
+            generator, rows, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed
+        )
+    if targets is None:
+        raise InputError(
+            f"{backbone} is an encoder-decoder, and needs a target for each source. A chat model does not."
+        )
+    batch_size, learning_rate = (
+        8 if batch_size is None else batch_size,
+        3e-3 if learning_rate is None else learning_rate,
+    )
+    train, dev = hold_out(rows, DEV_SHARE, seed, text=lambda row: row.source, at_most=MAX_DEV)
+    training = schedule(len(train), epochs, range(1, 3), batch_size, learning_rate, warmup=0)
     for name, read in [("sources", read_source), ("targets", read_target)]:
         if cut := sum(bool(read(generator.backbone, row, generator.settings).unread) for row in rows):
             logger.warning("%d of %d %s pass the model's window, and their ends are not read.", cut, len(rows), name)

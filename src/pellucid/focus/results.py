@@ -11,6 +11,11 @@ Status = Literal["traced", "no_source", "unread"]
 
 
 @dataclass(frozen=True)
+class Passage(ScoredSpan):
+    id: str
+
+
+@dataclass(frozen=True)
 class Claim(Span):
     """A sentence of the target."""
 
@@ -23,6 +28,15 @@ class Claim(Span):
     """
     log_probability: float | None = None
     """With the whole source. None if it is unread."""
+    passages: list[Passage] = field(default_factory=list)
+    repeats: list[Span] = field(default_factory=list)
+    """Sentences that stand in for one another. Each one's score has an equal share of what they matter together."""
+
+    @property
+    def stand_ins(self) -> list[Span]:
+        """The other repeats, if its best sentence is one."""
+        others = [span for span in self.repeats if span.start != self.sentences[0].start]
+        return others if len(others) < len(self.repeats) else []
 
     @property
     def finding(self) -> str:
@@ -44,10 +58,32 @@ class Attribution(Result, Displayable):
     claims: list[Claim]
     target_unread: list[Span] = field(default_factory=list)
     """The end of a target that was too long to score."""
+    question: str = ""
+    passages: list[Passage] = field(default_factory=list)
+    """If the source was given as passages: those that were read, best first."""
+    verified: list[Span] = field(default_factory=list)
+    """Under `cached_loo`, the sentences that were really deleted. Every other score is an estimate."""
+
+    def is_estimate(self, span: Span) -> bool:
+        measured = not isinstance(span, Passage) and Span(span.text, span.start, span.end) in self.verified
+        return self.method == "cached_loo" and not measured
+
+    def written(self, span: ScoredSpan, digits: int = 1) -> str:
+        """Its score, marked if that is an estimate."""
+        return f"{'≈' * self.is_estimate(span)}{span.score:+.{digits}f}"
+
+    def passage_of(self, span: Span) -> str:
+        """Its id, or nothing if the source was one text."""
+        return next((passage.id for passage in self.passages if passage.overlaps(span)), "")
 
     def read_sentences(self) -> list[ScoredSpan]:
         """Those that have a score, best first."""
         return [span for span in self.sentences if not any(rest.start <= span.start for rest in self.unread)]
+
+    @property
+    def needs_claims(self) -> bool:
+        """Whether the claims say more than the scores for the whole target do."""
+        return len(self.claims) > 1 or not self.traced or any(claim.stand_ins for claim in self.claims)
 
     @property
     def traced(self) -> bool:
@@ -65,3 +101,4 @@ class Steering(Result, Displayable):
     highlights: list[Span]
     strength: float
     output: str
+    question: str = ""

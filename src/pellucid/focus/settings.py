@@ -3,22 +3,40 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from pydantic import field_validator
+
 from pellucid.training.settings import Count, Settings, Share, Window
 
-SteeringMethod = Literal["focus_vectors", "attention_offset", "padding"]
+AttributionMethod = Literal["loo", "cached_loo", "attention", "gradient_norm", "gradient_x_input"]
+SteeringMethod = Literal["focus_vectors", "adaptive_offset", "attention_offset", "padding"]
 
 MEMORY_MB = 256
 """For one batch of inference, beyond the model. On a CPU, larger batches are no faster."""
 
 
-class FocusSettings(Settings):
+class GenerationSettings(Settings):
     max_source_tokens: Window = 512
     """The prompt counts too."""
     max_target_tokens: Window = 128
     prompt: str = ""
     """Put before every source, such as `summarize:`. It is never ablated or highlighted."""
     beams: Count | None = None
-    """None is the model's own number."""
+    """None is the model's own number. A chat model always writes greedily."""
+
+
+class FocusSettings(GenerationSettings):
+    """Adds what only a chat model reads."""
+
+    system_prompt: str = ""
+    template: str = ""
+    """A chat model's message, with {source} and {question} in it. By default, a blank line parts the two."""
+
+    @field_validator("template")
+    @classmethod
+    def _has_the_source_once(cls, template: str) -> str:
+        if template and template.count("{source}") != 1:
+            raise ValueError("it should have {source} once")
+        return template
 
 
 class HighlightSettings(Settings):

@@ -21,7 +21,7 @@ class Steerer:
     def encoding(self, model: Any, highlighted: Tensor) -> AbstractContextManager[None]:
         return nullcontext()
 
-    def decoding(self, model: Any, highlighted: Tensor, mask: Tensor) -> AbstractContextManager[None]:
+    def decoding(self, model: Any, highlighted: Tensor, content: Tensor, mask: Tensor) -> AbstractContextManager[None]:
         return nullcontext()
 
 
@@ -53,11 +53,14 @@ class AttentionOffset(Steerer):
     """Added to the highlighted tokens' cross-attention logits, in every head and layer of the decoder."""
 
     offset: float
+    rest: float = 0
+    """Added to those of the source's other tokens."""
 
     @contextmanager
-    def decoding(self, model: Any, highlighted: Tensor, mask: Tensor) -> Iterator[None]:
+    def decoding(self, model: Any, highlighted: Tensor, content: Tensor, mask: Tensor) -> Iterator[None]:
         # A mask of four dimensions and of floats goes as it is to fused and eager attention alike.
-        logits = (self.offset * highlighted.to(model.dtype)).masked_fill(~mask, torch.finfo(model.dtype).min)
+        logits = torch.where(highlighted, self.offset, self.rest * content).to(model.dtype)
+        logits = logits.masked_fill(~mask, torch.finfo(model.dtype).min)
 
         def before_decoder(_: nn.Module, args: tuple[Any, ...], named: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
             beams = len(named["encoder_hidden_states"]) // len(logits)

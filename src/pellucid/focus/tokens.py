@@ -1,8 +1,10 @@
 """Examples as a model reads them."""
 
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pellucid.errors import InputError
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.settings import FocusSettings
 from pellucid.models.backbones import Backbone
@@ -24,9 +26,18 @@ class Tokenised:
 
 
 def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:
-    """The prompt and the source, with offsets into the source. The prompt's tokens have none, like special ones."""
+    """The prompt, the source and the question. Only the source's tokens have offsets, and only it is ever cut."""
     prompt = as_prefix(settings.prompt if example.prompt is None else example.prompt)
-    return split_subwords(backbone.tokenizer, [example.source], settings.max_source_tokens, prompt=prompt)[0]
+    tokenizer, question = backbone.tokenizer, []
+    if example.question:
+        (asked,) = split_subwords(tokenizer, [f" {example.question}"], sys.maxsize)
+        question = [token for token, (_, end) in zip(asked.ids, asked.offsets, strict=True) if end]
+    if (room := settings.max_source_tokens - len(question)) < 4:
+        raise InputError(f"The question fills the model's window of {settings.max_source_tokens} tokens.")
+    (source,) = split_subwords(tokenizer, [example.source], room, prompt=prompt)
+    end = max((n + 1 for n, (_, last) in enumerate(source.offsets) if last), default=0)
+    offsets = [*source.offsets[:end], *[(0, 0)] * len(question), *source.offsets[end:]]
+    return replace(source, ids=[*source.ids[:end], *question, *source.ids[end:]], offsets=offsets, types=())
 
 
 def read_target(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:

@@ -11,6 +11,8 @@ from weakref import WeakKeyDictionary
 
 import torch
 from transformers import (
+    MODEL_FOR_CAUSAL_LM_MAPPING,
+    MODEL_FOR_MASKED_LM_MAPPING,
     MODEL_FOR_TEXT_ENCODING_MAPPING,
     AutoConfig,
     AutoModel,
@@ -33,6 +35,7 @@ from pellucid.models.tokenizer_checks import check_tokenizer, check_tokenizer_fi
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_GENERATOR = "google/flan-t5-small"
+SMALL_CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ADAPTER = "adapter_config.json"
 
 _locks: WeakKeyDictionary[Any, AbstractContextManager[Any]] = WeakKeyDictionary()
@@ -75,6 +78,11 @@ def load_encoder(name: str | Path, origin: str | None = None) -> Backbone:
 def load_encoder_decoder(name: str | Path, origin: str | None = None) -> Backbone:
     """Like `load_encoder`, for a sequence-to-sequence model with its language-model head."""
     return _load(_encoder_decoder_class, str(name), origin, trained_as="a whole encoder-decoder")
+
+
+def load_generative(name: str | Path, origin: str | None = None) -> Backbone:
+    """Like `load_encoder`, for an encoder-decoder or for a model that only decodes."""
+    return _load(_generative_class, str(name), origin, trained_as="a model that writes")
 
 
 def load_language_model(name: str | Path) -> Backbone:
@@ -121,6 +129,17 @@ def _encoder_decoder_class(config: Any) -> Any:
             "google/flan-t5-small."
         )
     return AutoModelForSeq2SeqLM
+
+
+def _generative_class(config: Any) -> Any:
+    if config.is_encoder_decoder:
+        return AutoModelForSeq2SeqLM
+    if type(config) in MODEL_FOR_CAUSAL_LM_MAPPING and type(config) not in MODEL_FOR_MASKED_LM_MAPPING:
+        return AutoModelForCausalLM
+    raise InputError(
+        f"{config.name_or_path} is a {config.model_type} model, and no encoder-decoder or chat model. Name one, "
+        "such as google/flan-t5-small or HuggingFaceTB/SmolLM2-135M-Instruct."
+    )
 
 
 def _encoder_class(config: Any) -> Any:

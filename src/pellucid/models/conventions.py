@@ -32,7 +32,7 @@ class Conventions:
         if self.model.config.is_encoder_decoder:
             model = model.get_encoder() if side == "encoder" else model.get_decoder()
         names = (f"max_{side}_position_embeddings", "max_position_embeddings", "max_seq_len")
-        configs = (getattr(model, "config", None), self.model.config)
+        configs = (getattr(model, "config", None), self.model.config, self.model.config.get_text_config())
         stated = next((value for config in configs for name in names if (value := getattr(config, name, None))), -1)
         if stated < 0:
             return None
@@ -44,7 +44,10 @@ class Conventions:
 
     def window(self, side: Side = "encoder") -> int:
         """As many tokens as the model's makers give it."""
-        limits = (self.positions(side), self.tokenizer.model_max_length)
+        limits: tuple[int | None, ...] = (self.positions(side), self.tokenizer.model_max_length)
+        rope = getattr(self.model.config, "rope_parameters", None) or {}
+        if rope.get("rope_type") == "longrope":  # Past this length, every position is encoded anew
+            limits = (*limits, rope.get("original_max_position_embeddings"))
         return min((int(limit) for limit in limits if limit and limit < _NO_LIMIT), default=UNSTATED_WINDOW)
 
     def inputs(self, batch: Sequence[Subwords]) -> dict[str, Tensor]:

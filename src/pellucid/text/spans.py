@@ -47,6 +47,15 @@ def best_first(spans: Iterable[Scored]) -> list[Scored]:
     return sorted(spans, key=lambda span: -span.score)
 
 
+def merged(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The same characters of `text`, in spans that do not overlap."""
+    joined: list[Span] = []
+    for span in sorted(spans, key=lambda span: span.start):
+        first = joined.pop() if joined and joined[-1].end > span.start else span
+        joined.append(Span.of(text, first.start, max(first.end, span.end)))
+    return joined
+
+
 def require_spans(text: str, spans: Iterable[Span]) -> list[Span]:
     """A user's spans of `text`, checked."""
     if not isinstance(spans, Iterable):

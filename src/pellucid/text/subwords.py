@@ -100,7 +100,7 @@ def _split(
             ]
             offsets = [own[n] for n in kept]
             dropped = (own[n][0] for n in set(range(len(own))).difference(kept) if sides[n] == side)
-            unread = _trimmed(text, min(dropped, default=len(text)))
+            unread = trimmed(text, min(dropped, default=len(text)))
             if prompt and unread and not any(end for _, end in offsets):
                 raise InputError(f"The prompt fills the model's window of {max_tokens} tokens.")
             unknown, marks = (
@@ -124,7 +124,7 @@ def _within_window(sides: Sequence[int | None], max_tokens: int) -> Sequence[int
     return sorted([*special, *shorter, *longer[: room - len(shorter)]])
 
 
-def _trimmed(text: str, start: int) -> list[Span]:
+def trimmed(text: str, start: int) -> list[Span]:
     """The text from `start`, without the white space around it, if anything is left."""
     rest = text[start:].lstrip()
     start = len(text) - len(rest)

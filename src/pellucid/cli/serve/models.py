@@ -10,7 +10,7 @@ from typing import Any
 
 from pellucid import AoAReader, FocusGenerator, PostHocClassifier, RCMDScorer, SelfExplainClassifier
 from pellucid.errors import InputError
-from pellucid.models.backbones import SMALL_ENCODER, SMALL_GENERATOR
+from pellucid.models.backbones import SMALL_CHAT_MODEL, SMALL_ENCODER, SMALL_GENERATOR
 from pellucid.models.saving import is_saved, saved_kind
 from pellucid.parsing.backends import load_parser
 
@@ -32,7 +32,7 @@ LOADERS: dict[str, Callable[[str], Any]] = {
 PRETRAINED = {
     "selfexplain": ["distilbert/distilbert-base-uncased-finetuned-sst-2-english"],
     "rcmd": [SMALL_ENCODER],
-    "focus": [SMALL_GENERATOR],
+    "focus": [SMALL_GENERATOR, SMALL_CHAT_MODEL],
     "aoa": [],
     "parser": ["chart"],
 }

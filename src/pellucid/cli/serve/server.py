@@ -37,6 +37,7 @@ class Form(BaseModel):
     b: str = ""
     source: str = ""
     target: str = ""
+    question: str = ""
     prompt: str = ""
     highlights: list[tuple[int, int]] | None = None
     """The start and end of each highlight, counted in code points."""
@@ -82,7 +83,7 @@ def create_app(models: Models) -> Flask:
 
 
 def _run(verb: str, model: Any, form: Form) -> Any:
-    prompt = form.prompt.strip() or None
+    prompt, question = form.prompt.strip() or None, form.question.strip()
     match verb:
         case "classify":
             label, text_pair = form.label.strip() or None, form.text_pair.strip() or None
@@ -94,10 +95,10 @@ def _run(verb: str, model: Any, form: Form) -> Any:
         case "compare":
             return model.compare(form.a, form.b)
         case "attribute":
-            return model.attribute(form.source, form.target.strip() or None, prompt=prompt)
+            return model.attribute(form.source, form.target.strip() or None, question=question, prompt=prompt)
         case "steer":
             spans = [Span.of(form.source, *offsets) for offsets in form.highlights or []]
-            return model.steer(form.source, spans or None, strength=form.strength, prompt=prompt)
+            return model.steer(form.source, spans or None, question=question, strength=form.strength, prompt=prompt)
         case "answer":
             return model.answer(form.document, form.query, split_candidates(form.candidates) or None)
     require_text(form.text, "text")

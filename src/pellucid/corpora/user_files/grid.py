@@ -3,7 +3,7 @@
 import logging
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -53,6 +53,8 @@ class Columns:
     names: Mapping[str, str] = field(default_factory=dict)
     """The file's own name for a field, where it differs. A column that is named must be there."""
     how_to_name: str = "--{}-column"
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """An optional field that can take the place of a required one, by the name of that one."""
 
     def __post_init__(self) -> None:
         fields = [*self.required, *self.optional]
@@ -73,7 +75,10 @@ class Columns:
     def find(self, header: Sequence[str]) -> dict[str, int] | None:
         """Each field's column, if this row has all that are needed."""
         found = self.present(header)
-        return found if found.keys() >= {*self.required, *self.names} else None
+        return found if found.keys() >= set(self.names) and not self.lacking(found) else None
+
+    def lacking(self, fields: Container[str | None]) -> list[str]:
+        return [name for name in self.required if name not in fields and self.stand_ins.get(name) not in fields]
 
     def present(self, header: Sequence[str]) -> dict[str, int]:
         keys = list(map(plain_name, header))
@@ -116,7 +121,7 @@ class Columns:
         return Row(place, {name: value for name, cell in cells.items() if (value := cell.strip())}, kept)
 
     def check(self, row: Row) -> None:
-        if empty := [name for name in self.required if name not in row.cells]:
+        if empty := self.lacking(row.cells):
             raise InputError(f"{self.names.get(empty[0], empty[0])} is empty.")
         for field_name, cell in row.cells.items():
             require_text(cell, f"cell under {self.names.get(field_name, field_name)}")

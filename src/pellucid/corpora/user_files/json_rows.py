@@ -66,6 +66,8 @@ def _items(text: str, name: str) -> Iterator[tuple[str, Any]]:
 def _cell(value: Any, field: str, place: str) -> str:
     if field == "candidates" and isinstance(value, list) and all(isinstance(candidate, str) for candidate in value):
         return "|".join(value)
+    if field == "passages" and isinstance(value, list):
+        return _written(value)
     if isinstance(value, list | dict):
         raise InputError(f"{place}: {field} should be text, and not a list or an object.")
     return json.dumps(value) if isinstance(value, bool) else str(value or "")

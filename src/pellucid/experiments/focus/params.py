@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from pellucid.experiments.focus.datasets import DATASETS, NEWS
 from pellucid.experiments.focus.settings import BERTScoreSettings, DialSettings, OwnPairs
-from pellucid.focus.settings import FocusSettings, HighlightSettings
+from pellucid.focus.settings import GenerationSettings, HighlightSettings
 from pellucid.pipeline.fields import Choices, ModelName, Named, fill_in, one_of, validated
 from pellucid.pipeline.own_systems import OwnSystem
 from pellucid.pipeline.schema import ExperimentParams
@@ -23,7 +23,7 @@ class Variant(Settings):
     attribution_contexts: Count | None
     generation_contexts: Count | None
     backbone: ModelName
-    model: FocusSettings
+    model: GenerationSettings
     fine_tuning: TrainingSettings
     highlights: HighlightSettings
     training: TrainingSettings
