@@ -301,6 +301,30 @@ focus:
     contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
+  # Pellucid's addition: attribution and steering for a chat model.
+  chat:
+    datasets: {sample: [sample_questions], cpu: [xquad, hotpotqa], paper: [xquad, hotpotqa]}  # [] skips it.
+    backbone:
+      sample: HuggingFaceTB/SmolLM2-135M-Instruct
+      cpu: HuggingFaceTB/SmolLM2-135M-Instruct
+      paper: HuggingFaceTB/SmolLM2-360M-Instruct
+    answer_tokens: {sample: 12, cpu: 32, paper: 64}  # The longest answer that it writes.
+    attribution_size: {sample: 2, cpu: 16, paper: 250}  # Questions. On HotpotQA, the rivals take four minutes each.
+    steering_size: {sample: 2, cpu: 60, paper: 250}  # Cases of each test of steering.
+    train_size: {sample: 4, cpu: 100, paper: 400}  # Sources of about 160 words, with two highlights each.
+    dev_size: {sample: 1, cpu: 8, paper: 32}  # They choose the checkpoint.
+    training:
+      epochs: 1
+      batch_size: 1  # In sources.
+      learning_rate: 5.0e-3
+      schedule: linear
+      warmup: 0.1
+      weight_decay: 0.0
+      max_gradient_norm: 1.0
+      evaluations: {sample: 1, cpu: 2, paper: 4}
+      mixed_precision: false
+    attention_offset: 2  # For the baseline whose offset is fixed.
+    strengths: {sample: [], cpu: [0.5, 2, 3], paper: [0.5, 2, 3]}  # Besides 1.
   own_systems: {}  # Your own attributions, such as {rare_words: "examples.own_systems:rare_words"}.
 
 aoa:

@@ -119,6 +119,17 @@ def save_generator(folder, family):
     return folder
 
 
+def save_chat_model(folder):
+    import torch
+    from transformers import LlamaConfig, LlamaForCausalLM
+
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
+    torch.manual_seed(0)
+    config = LlamaConfig(vocab_size=save_tokenizer(folder, "[CLS] $A"), initializer_range=0.3, eos_token_id=3, **shape)
+    LlamaForCausalLM(config).save_pretrained(folder)
+    return folder
+
+
 @pytest.fixture
 def stop_after(monkeypatch):
     """A block whose training is interrupted after so many steps, each of which leaves a checkpoint."""

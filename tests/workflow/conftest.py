@@ -149,6 +149,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
         "selfexplain.ablated": [],
         "selfexplain.audited": ["sample_reviews"],
         "focus.datasets": ["sample_dialogues"],
+        "focus.chat.datasets": ["sample_questions"],
         "aoa.datasets": ["sample_stories"],
         "rcmd.triplets": "sample_triplets",
         "rcmd.datasets": ["stsb"],

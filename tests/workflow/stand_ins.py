@@ -189,6 +189,31 @@ def cnn(_, path):
     write_archive(path, files)
 
 
+def xquad(sample, _):
+    def article(passage, question, answer):
+        asked = {
+            "id": question,
+            "question": question,
+            "answers": [{"text": answer, "answer_start": passage.index(answer)}],
+        }
+        return {
+            "title": question,
+            "paragraphs": [{"context": passage, "qas": [asked]}, {"context": "It rained.", "qas": []}],
+        }
+
+    return json.dumps({"data": [article(*row) for row in rows(sample, "questions/questions.tsv")]})
+
+
+def hotpotqa(sample, _):
+    def asked(passage, question, answer):
+        sentences = [f"{' ' * bool(span.start)}{span.text}" for span in split_sentences(passage)]
+        context = {"title": ["Rain", "Place"], "sentences": [["It rained."], sentences]}
+        support = {"title": ["Place"] * 2, "sent_id": [0, 1]}
+        return {"id": question, "question": question, "answer": answer, "context": context, "supporting_facts": support}
+
+    return as_lines(json.dumps(asked(*row)) for row in rows(sample, "questions/questions.tsv"))
+
+
 WRITERS = {
     "sst": sst,
     "sst2_glue": glue,
@@ -206,6 +231,8 @@ WRITERS = {
     "personachat_highlight": persona_highlights,
     "cnn_dailymail": news,
     "sourcesum": sourcesum,
+    "xquad": xquad,
+    "hotpotqa": hotpotqa,
     "cbt_official": cbt,
     "cnn_cloze": cnn,
 }

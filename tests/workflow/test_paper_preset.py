@@ -1,7 +1,7 @@
 """The paper preset's own data sets, parser and model families, at a size that two cores can run."""
 
 import pytest
-from tests.conftest import save_generator
+from tests.conftest import save_chat_model, save_generator
 from tests.workflow.stand_ins import write_stand_ins
 
 from pellucid.pipeline.tables import read_scores
@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 DATASETS = {
     "selfexplain": {"sst2_glue", "sst5", "trec6", "trec50", "subj", "mean"},
     "rcmd": {"stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r", "ists_images", "ists_headlines", "mean"},
-    "focus": {"personachat", "cnn_dailymail"},
+    "focus": {"personachat", "cnn_dailymail", "xquad", "hotpotqa"},
     "aoa": {"cbt/common_nouns", "cbt/named_entities", "cnn/named_entities"},
 }
 
@@ -42,6 +42,8 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
         "focus.news.model.max_source_tokens": 512,
         "focus.bertscore": {"backbone": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1},
         "focus.dial.contexts": 2,
+        "focus.chat.backbone": str(save_chat_model(tmp_path / "chat")),
+        "focus.chat.answer_tokens": 4,
         "aoa.extra_seeds": [101],
         "aoa.model.embedding_size": 16,
         "aoa.model.hidden_size": 16,

@@ -23,5 +23,18 @@ DATASETS = {
     ),
 }
 
+CHAT_DATASETS = {
+    "sample_questions": DataSet(
+        "focus.chat.sample",
+        bundled="questions",
+        title="Sample questions",
+        about="Model-written passages, with model-labelled answers.",
+    ),
+    "xquad": DataSet("focus.chat.xquad", ("xquad",), title="XQuAD", about="Questions on two paragraphs of Wikipedia."),
+    "hotpotqa": DataSet(
+        "focus.chat.hotpotqa", ("hotpotqa",), title="HotpotQA", about="Questions that need two of ten passages."
+    ),
+}
+
 NEWS = ("cnn_dailymail",)
 """The sets that are summaries, and not dialogues."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pellucid.experiments.focus import metrics
+from pellucid.experiments.focus.chat.tasks import chat_claims, chat_tasks
 from pellucid.experiments.focus.systems import VECTORS, FocusSetup, Systems
 from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.declarations import Claim, Experiment, Task
@@ -40,6 +41,7 @@ def declare(setup: FocusSetup) -> Experiment:
         ),
     ]
     tasks = [task for dataset in datasets for task in _tasks(Systems(setup, dataset))]
+    tasks, claims = [*tasks, *chat_tasks(setup)], [*claims, *chat_claims(setup)]
     return Experiment(setup.paper, tasks, claims, [f"{setup.folder}/{name}/model/pellucid.json" for name in datasets])
 
 

@@ -4,13 +4,17 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from pellucid.experiments.focus.datasets import DATASETS, NEWS
+from pellucid.experiments.focus.chat.settings import ChatParams
+from pellucid.experiments.focus.datasets import CHAT_DATASETS, DATASETS, NEWS
 from pellucid.experiments.focus.settings import BERTScoreSettings, DialSettings, OwnPairs
 from pellucid.focus.settings import GenerationSettings, HighlightSettings
 from pellucid.pipeline.fields import Choices, ModelName, Named, fill_in, one_of, validated
 from pellucid.pipeline.own_systems import OwnSystem
 from pellucid.pipeline.schema import ExperimentParams
 from pellucid.training.settings import Count, Positive, Settings, TrainingSettings
+
+TUNED_ON = DATASETS
+"""Those that an encoder-decoder is fine-tuned on. Within the class, the name stands for the chat model's too."""
 
 
 class Variant(Settings):
@@ -31,10 +35,10 @@ class Variant(Settings):
 
 
 class FocusParams(Variant, ExperimentParams):
-    DATASETS = DATASETS
+    DATASETS = DATASETS | CHAT_DATASETS
 
     own_data: Named[OwnPairs]
-    datasets: Choices[Annotated[str, one_of(DATASETS)]]
+    datasets: Choices[Annotated[str, one_of(TUNED_ON)]]
     split: Literal["dev", "test"]
     utterances: Count
     article_words: Count
@@ -45,6 +49,7 @@ class FocusParams(Variant, ExperimentParams):
     bertscore: BERTScoreSettings
     dial: DialSettings
     memory_mb: Positive
+    chat: ChatParams = ChatParams()
     own_systems: Named[OwnSystem] = Field(default_factory=dict)
 
     @field_validator("news", mode="before")
@@ -58,4 +63,4 @@ class FocusParams(Variant, ExperimentParams):
         return self.own_data[dataset].like == "news" if dataset in self.own_data else dataset in NEWS
 
     def used_datasets(self) -> list[str]:
-        return self.datasets
+        return [*self.datasets, *self.chat.datasets]

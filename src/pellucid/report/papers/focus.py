@@ -58,6 +58,13 @@ PAPER = Paper(
             "where the two highlights differ count."
         ),
         "dial": "What a stronger push gains in following the highlight, and what it costs. No claim rests on this.",
+        "chat_attribution": (
+            "The paper has no chat models. Each method ranks the sentences behind the model's own answer, which may be "
+            "wrong, so the sentence that it used need not be one that the data set marks."
+        ),
+        "chat_following": "The model is asked to state one fact, and any one sentence is highlighted.",
+        "chat_conflicts": "The answer's sentence has a copy with another number, and one of the two is highlighted.",
+        "chat_answers": "Deleting the rest follows a highlight best. Steering can win only if the rest is needed.",
     },
     pictures={"dial": ("dial", "Adherence, fluency and repetition at each strength.")},
     result_type=Attribution | Steering,

@@ -1,0 +1,1 @@
+"""Pellucid's addition to the focus experiment: attribution and steering for a chat model."""

@@ -1,0 +1,1 @@
+"""The steps for a chat model."""
