@@ -7,7 +7,8 @@ import pytest
 from typer.main import get_command
 
 from pellucid.cli.app import app
-from pellucid.focus.settings import AttributionMethod, SteeringMethod
+from pellucid.focus.attribution import AttributionMethod
+from pellucid.focus.settings import SteeringMethod
 from pellucid.rcmd.settings import Method
 from pellucid.selfexplain.settings import Ranking
 

@@ -6,8 +6,7 @@ import torch
 
 import pellucid
 from pellucid.errors import InputError
-from pellucid.focus.attribution import attributions, sentence_scores
-from pellucid.focus.settings import AttributionMethod
+from pellucid.focus.attribution import AttributionMethod, attributions, sentence_scores
 from pellucid.models.backbones import load_encoder_decoder
 from pellucid.rcmd.costs import peak_megabytes
 

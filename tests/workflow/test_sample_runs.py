@@ -37,10 +37,11 @@ def in_checkout(root, monkeypatch):
 
 
 def runs_of(paper):
+    """By system. The chat model's systems share their names with others, and have a test of their own."""
     return {
         run.system: run
         for run in read_jsonl(Path(f"results/sample/{paper}/runs.jsonl"), Run)
-        if run.params.get("dataset") != "mean"
+        if run.params.get("dataset") not in ("mean", "sample_questions")
     }
 
 
@@ -52,6 +53,7 @@ def test_every_runs_params_are_those_of_its_saved_models(paper):
         manifest = json.loads(Path(path).read_text())
         assert manifest == json.loads(run.texts[path])
         config, prefixes = flatten(manifest["config"]), SAVED_AS[manifest["kind"]]
+        assert not any(config.pop(f"settings.{key}", "") for key in ("system_prompt", "template"))  # For chat models
         for key, value in config.items():
             for saved, given in prefixes.items():
                 assert not key.startswith(saved) or run.params[given + key.removeprefix(saved)] == str(value), run.name
@@ -87,6 +89,14 @@ def test_two_systems_differ_only_in_what_really_differs():
     assert differences(focus, "loo", "attention") == {"method"}
     assert differences(aoa, "reader", "reader_without_beta") == {"aoa.model.query_weights"}
     assert aoa["reader"].params["aoa.model.query_weights"] == "attention"
+
+
+def test_only_the_chat_models_trained_system_has_training_settings_and_seeds():
+    runs = read_jsonl(Path("results/sample/focus/runs.jsonl"), Run)
+    chat = {run.system: run for run in runs if run.params.get("dataset") == "sample_questions"}
+    assert {name for name, run in chat.items() if "focus.chat.training.epochs" in run.params} == {"focus_vectors"}
+    assert {name for name, run in chat.items() if run.children} == {"focus_vectors"}
+    assert not [key for run in chat.values() for key in run.params if key.startswith("focus.model.")]
 
 
 def test_curves_share_their_names_and_a_run_has_only_its_own_curves_and_time():

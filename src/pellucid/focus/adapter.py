@@ -1,29 +1,14 @@
 """What `FocusGenerator` asks of a model, whether that is an encoder-decoder or a chat model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
-from torch import Tensor
-
+from pellucid.focus.attribution import AttributionMethod
 from pellucid.focus.examples import FocusExample
-from pellucid.focus.settings import AttributionMethod, SteeringMethod
+from pellucid.focus.scores import Scores
+from pellucid.focus.settings import SteeringMethod
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords
-
-
-@dataclass(frozen=True)
-class Scores:
-    """The tables have a row for the whole target, and then one for each claim that was read."""
-
-    sentences: Tensor
-    passages: Tensor
-    log_probabilities: list[float]
-    falls: list[float]
-    """Each claim's loss of log probability without its best sentence, or without a fact and its repeats."""
-    repeats: Sequence[Sequence[Span]] = ()
-    """For each claim, if they were looked for."""
-    verified: list[Span] = field(default_factory=list)
 
 
 class Adapter(Protocol):

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from pellucid.errors import InputError, require_choice
 from pellucid.focus.adapter import Adapter
+from pellucid.focus.attribution import AttributionMethod
 from pellucid.focus.chat.model import ChatModel
 from pellucid.focus.claims import require_room, status_of
 from pellucid.focus.encoder_decoder import EncoderDecoder
@@ -17,7 +18,7 @@ from pellucid.focus.examples import FocusExample, read_marks
 from pellucid.focus.generator import Generator, require_from_zero_up
 from pellucid.focus.parts import read_claims
 from pellucid.focus.results import Attribution, Claim, Passage, Steering
-from pellucid.focus.settings import AttributionMethod, FocusSettings, SteeringMethod
+from pellucid.focus.settings import FocusSettings, SteeringMethod
 from pellucid.focus.sources import Passages, checked_question, join_passages
 from pellucid.models.backbones import Backbone
 from pellucid.models.many import call_for_each

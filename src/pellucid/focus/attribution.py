@@ -6,7 +6,7 @@ Each scores the whole target and each of its claims, or sentences, from the same
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -21,11 +21,13 @@ from pellucid.focus.leave_one_out import leave_one_out
 from pellucid.focus.likelihood import encoded, teacher_force
 from pellucid.focus.memory import Sizes, map_within_budget
 from pellucid.focus.parts import Parts, split_into_parts
-from pellucid.focus.settings import AttributionMethod, FocusSettings
+from pellucid.focus.settings import FocusSettings
 from pellucid.focus.steering import UNSTEERED
 from pellucid.models.backbones import Backbone
 from pellucid.models.batching import pad
 from pellucid.models.devices import device_of
+
+AttributionMethod = Literal["loo", "cached_loo", "attention", "gradient_norm", "gradient_x_input"]
 
 
 def sentence_scores(

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from pellucid.focus.adapter import Scores
 from pellucid.focus.adaptive import adaptive_offsets
-from pellucid.focus.attribution import sentence_scores
+from pellucid.focus.attribution import AttributionMethod, sentence_scores
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.generation import generate
 from pellucid.focus.generator import Generator
 from pellucid.focus.likelihood import target_log_probabilities
 from pellucid.focus.parts import split_into_parts
-from pellucid.focus.settings import AttributionMethod, FocusSettings, SteeringMethod
+from pellucid.focus.scores import Scores
+from pellucid.focus.settings import FocusSettings, SteeringMethod
 from pellucid.focus.steering import UNSTEERED, AttentionOffset, Padding, Steerer, Vectors
 from pellucid.focus.tokens import read_source, read_target
 from pellucid.text.spans import Span, merged

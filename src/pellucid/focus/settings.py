@@ -7,7 +7,6 @@ from pydantic import field_validator
 
 from pellucid.training.settings import Count, Settings, Share, Window
 
-AttributionMethod = Literal["loo", "cached_loo", "attention", "gradient_norm", "gradient_x_input"]
 SteeringMethod = Literal["focus_vectors", "adaptive_offset", "attention_offset", "padding"]
 
 MEMORY_MB = 256

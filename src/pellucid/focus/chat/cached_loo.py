@@ -10,8 +10,8 @@ from itertools import combinations
 import torch
 from torch import Tensor
 
-from pellucid.focus.adapter import Scores
 from pellucid.focus.chat.ablation import Ablation, Group
+from pellucid.focus.scores import Scores
 from pellucid.text.spans import Span
 
 HIDDEN_ALONE = 5

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Final
 
 import torch
 
 from pellucid.errors import InputError
-from pellucid.focus.adapter import Scores
 from pellucid.focus.chat.ablation import Ablation
 from pellucid.focus.chat.attention import Context
 from pellucid.focus.chat.cached_loo import cached_leave_one_out
@@ -15,7 +15,8 @@ from pellucid.focus.chat.prompts import build_prompt
 from pellucid.focus.chat.steering import Highlighted
 from pellucid.focus.examples import FocusExample
 from pellucid.focus.generator import Generator
-from pellucid.focus.settings import AttributionMethod, SteeringMethod
+from pellucid.focus.scores import Scores
+from pellucid.focus.settings import SteeringMethod
 from pellucid.focus.tokens import token_flags
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords
@@ -25,7 +26,7 @@ Row = tuple[Sequence[Span], float]
 
 
 class ChatModel:
-    default_method: AttributionMethod = "cached_loo"
+    default_method: Final = "cached_loo"
 
     def __init__(self, generator: Generator) -> None:
         self.generator, self.decoder = generator, Decoder(generator.backbone)
@@ -69,9 +70,7 @@ class ChatModel:
             example = replace(example, source=example.source[: unread.start].rstrip())
         return Ablation(model.backbone, self.decoder, example, model.settings, model.memory_mb)
 
-    def attribute(
-        self, example: FocusExample, passages: Sequence[Span], method: AttributionMethod, verify: int
-    ) -> Scores:
+    def attribute(self, example: FocusExample, passages: Sequence[Span], method: str, verify: int) -> Scores:
         if method not in ("cached_loo", "loo", "attention"):
             raise InputError(f"{method} is for encoder-decoders. Choose from: cached_loo, loo, attention.")
         spans, count = [*example.sentences, *passages], len(example.sentences)

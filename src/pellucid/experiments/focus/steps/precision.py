@@ -5,9 +5,8 @@ from pathlib import Path
 from pellucid.experiments.focus.steps.held_out import precision, read_contexts
 from pellucid.experiments.focus.steps.loading import load_generator
 from pellucid.files import write_jsonl
-from pellucid.focus.attribution import attributions
+from pellucid.focus.attribution import AttributionMethod, attributions
 from pellucid.focus.evaluate import read_sentences
-from pellucid.focus.settings import AttributionMethod
 from pellucid.pipeline.predictions import Prediction, Predictions, timed
 
 
