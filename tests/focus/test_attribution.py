@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import get_args
+from typing import Literal, get_args
 
 import pytest
 import torch
@@ -125,6 +125,15 @@ def test_bad_input_is_named(generator, source):
     ]:
         with pytest.raises(InputError, match=message):
             generator.attribute(source, **arguments)
+
+
+def test_an_unknown_method_is_an_error_and_so_is_a_name_without_a_case(tiny_t5, monkeypatch):
+    generator = pellucid.FocusGenerator.load(tiny_t5)
+    with pytest.raises(InputError, match=r"Unknown method 'lime'. Choose from: loo"):
+        attributions(generator, [], "lime")
+    monkeypatch.setattr("pellucid.focus.attribution.AttributionMethod", Literal["lime"])
+    with pytest.raises(InputError, match=r"'lime' has a name, but .* no case"):
+        attributions(generator, [], "lime")
 
 
 def test_the_method_for_chat_models_is_refused_by_name(generator, source):

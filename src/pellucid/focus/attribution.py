@@ -49,8 +49,10 @@ def sentence_scores(
             score = partial(_gradients, backbone, lambda gradient, _: gradient.norm(dim=2))
         case "gradient_x_input":
             score = partial(_gradients, backbone, lambda gradient, embeddings: (gradient * embeddings).sum(2))
+        case "cached_loo":
+            raise InputError("cached_loo is for chat models. An encoder-decoder's default is loo.")
         case _:
-            raise InputError(f"{method} is for chat models. An encoder-decoder's default is loo.")
+            raise InputError(f"The attribution method {method!r} has a name, but `sentence_scores` has no case for it.")
     cost = partial(Sizes.of(backbone.model).row_bytes, every_layer=True)
     return map_within_budget(score, items, cost, memory_mb, method)
 

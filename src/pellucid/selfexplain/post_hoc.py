@@ -12,6 +12,7 @@ from torch import Tensor
 from pellucid.errors import InputError, require_choice
 from pellucid.models.backbones import Backbone, in_memory, load_sequence_classifier
 from pellucid.models.batching import map_by_length
+from pellucid.models.many import one_each
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.parser import Parse, Parser
 from pellucid.selfexplain.deletion.explained import Explained
@@ -81,7 +82,7 @@ class PostHocClassifier:
     def classify_many(
         self, texts: Iterable[str], text_pair: Iterable[str | None] | None = None, *, label: str | None = None
     ) -> list[Classification]:
-        """`text_pair` has a second text, or None, for each of `texts`."""
+        """`text_pair` has a second text, or None, for each of `texts`, or is one text for them all."""
         texts, explained = require_texts(texts), Explained.named(label, self.labels, self.problem_type)
         seconds = _require_seconds(text_pair, len(texts))
         alone = [text for text, second in zip(texts, seconds, strict=True) if second is None]
@@ -193,10 +194,7 @@ class PostHocClassifier:
 
 
 def _require_seconds(text_pair: Iterable[str | None] | None, count: int) -> list[str | None]:
-    if text_pair is None:
-        return [None] * count
-    if isinstance(text_pair, str) or not isinstance(text_pair, Iterable) or len(seconds := list(text_pair)) != count:
-        raise InputError(f"text_pair must be a list with one item for each of the {count} texts.")
+    seconds = one_each(text_pair, count, "text_pair")
     for number, second in enumerate(seconds, start=1):
         if second is not None:
             require_text(second, f"text_pair at position {number}" if count > 1 else "text_pair")
