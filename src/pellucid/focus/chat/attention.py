@@ -27,6 +27,7 @@ class Context:
     """All that a batch of rows has read so far. `run` adds to it."""
 
     layers: dict[int, Layer]
+    """What had been read at the start. Rows that share it do not copy it for each word that they write."""
     positions: Tensor
     """[row or 1, token]. Padding has -1."""
     bias: Tensor | None = None
@@ -35,17 +36,21 @@ class Context:
     """Sees each layer's logits [row, head, query, token], and returns those to use."""
     keep: bool = True
     """Whether to remember the new tokens. Scoring need not."""
+    added: dict[int, Layer] = field(default_factory=dict)
     _masks: dict[int | None, Tensor] = field(default_factory=dict)
 
-    def mask(self, queries: int, window: int | None, dtype: torch.dtype) -> Tensor:
-        """What to add to the logits of the last `queries` tokens [row or 1, 1, query, token]."""
+    def all_layers(self) -> dict[int, Layer]:
+        return self.layers | {number: _joined(self.layers.get(number), new) for number, new in self.added.items()}
+
+    def mask(self, queries: int, sharing: int, window: int | None, dtype: torch.dtype) -> Tensor:
+        """What to add to the logits of the last `queries` tokens [row or 1, 1, sharing head × query, token]."""
         if window not in self._masks:
             distance = self.positions[:, -queries:, None] - self.positions[:, None]
             visible = (distance >= 0) & (self.positions[:, None] >= 0) & (distance < (window or torch.inf))
             mask = torch.where(visible, 0.0, HIDDEN)
             if self.bias is not None:
                 mask = mask + pad(self.bias, (0, mask.shape[2] - self.bias.shape[1]))[:, None]
-            self._masks[window] = mask[:, None].clamp(min=torch.finfo(dtype).min / 2).to(dtype)
+            self._masks[window] = mask.clamp(min=torch.finfo(dtype).min / 2).to(dtype).repeat(1, sharing, 1)[:, None]
         return self._masks[window]
 
 
@@ -77,25 +82,31 @@ def _attend(
 ) -> tuple[Tensor, None]:
     """Transformers calls this with the new tokens' query [row, head, token, size], and their keys and values."""
     context, layer = _context.get(), int(module.layer_idx)  # type: ignore[arg-type]
-    if layer in context.layers:
-        key, value = (
-            torch.cat([old.expand(len(new), -1, -1, -1), new], dim=2)
-            for old, new in zip(context.layers[layer], (key, value), strict=True)
-        )
+    earlier, recent = context.layers.get(layer), _joined(context.added.get(layer), (key, value))
     if context.keep:
-        context.layers[layer] = key, value
-    mask = context.mask(query.shape[2], options.get("sliding_window"), query.dtype)
-    scale, cap = options.get("scaling") or query.shape[3] ** -0.5, options.get("softcap")
-    if context.adjust is None and not cap:
-        output = scaled_dot_product_attention(query, key, value, mask, scale=scale, enable_gqa=True)
+        context.added[layer] = recent
+    rows, heads, queries, size = query.shape
+    grouped = query.reshape(rows, key.shape[1], -1, size)  # Heads that share their keys are computed as one
+    mask = context.mask(queries, heads // key.shape[1], options.get("sliding_window"), query.dtype)
+    scale, cap = options.get("scaling") or size**-0.5, options.get("softcap")
+    if context.adjust is None and not cap and queries > 1:
+        output = scaled_dot_product_attention(grouped, *_joined(earlier, recent), mask, scale=scale)
     else:
-        rows, heads, queries, size = query.shape
-        grouped = query.reshape(rows, key.shape[1], -1, size)  # Several heads may share one head's keys
-        logits = (scale * grouped @ key.mT).view(rows, heads, queries, -1)
-        logits = (cap * torch.tanh(logits / cap) if cap else logits) + mask
-        weights = (context.adjust(logits) if context.adjust else logits).softmax(3)
-        output = (weights.view(*grouped.shape[:3], -1) @ value).view(rows, heads, queries, -1)
-    return output.transpose(1, 2).contiguous(), None
+        keys, values = zip(*filter(None, [earlier, recent]), strict=True)
+        logits = torch.cat([torch.einsum("rhqs,rhts->rhqt", scale * grouped, part) for part in keys], dim=3)
+        logits = ((cap * torch.tanh(logits / cap) if cap else logits) + mask).view(rows, heads, queries, -1)
+        weights = (context.adjust(logits) if context.adjust else logits).softmax(3).view(*grouped.shape[:3], -1)
+        pairs = zip(weights.split([part.shape[2] for part in values], dim=3), values, strict=True)
+        output = torch.stack([torch.einsum("rhqt,rhts->rhqs", *pair) for pair in pairs]).sum(0)
+    return output.reshape(rows, heads, queries, -1).transpose(1, 2).contiguous(), None
+
+
+def _joined(earlier: Layer | None, later: Layer) -> Layer:
+    if earlier is None:
+        return later
+    pairs = zip(earlier, later, strict=True)
+    keys, values = (torch.cat([old.expand(len(new), -1, -1, -1), new], dim=2) for old, new in pairs)
+    return keys, values
 
 
 AttentionInterface.register(NAME, _attend)

@@ -5,7 +5,6 @@ groups. Sentences that matter far more together than alone stand in for one anot
 """
 
 from collections.abc import Sequence
-from itertools import combinations
 
 import torch
 from torch import Tensor
@@ -14,10 +13,9 @@ from pellucid.focus.chat.ablation import Ablation, Group
 from pellucid.focus.scores import Scores
 from pellucid.text.spans import Span
 
-HIDDEN_ALONE = 5
-"""How many of each claim's sentences are hidden. The others keep the gradient's estimate."""
+HIDDEN_ALONE = 3
+"""How many sentences each gradient picks to hide, for each claim. The others keep the plain gradient's estimate."""
 HIDDEN_TOGETHER = 4
-MOST_REPEATS = 3
 FAINTNESS = 3.0
 MIN_SHARE = 1.5
 """In nats. A group gains a member only if that adds this much to what the group matters beyond its members."""
@@ -29,7 +27,9 @@ def cached_leave_one_out(
     """`verify` really deletes that many of the best sentences, for the whole target and for each claim."""
     alone, faint = ablation.slopes(sentences), ablation.slopes(sentences, FAINTNESS)
     claims = range(1, len(alone))
-    likely = {place for row in claims for place in (*_best(alone[row].abs(), HIDDEN_ALONE), *_best(faint[row], 3))}
+    likely = {
+        place for row in claims for place in _best(alone[row].abs(), HIDDEN_ALONE) + _best(faint[row], HIDDEN_ALONE)
+    }
     alone[:, sorted(likely)] = ablation.hidden(_singly(sentences, sorted(likely)))
     groups = [
         _repeats(ablation, sentences, row, _candidates(alone[row], faint[row], likely), alone[row]) for row in claims
@@ -63,15 +63,27 @@ def _repeats(
     ablation: Ablation, sentences: Sequence[Span], row: int, candidates: list[int], alone: Tensor
 ) -> list[int]:
     """The places of the sentences that best stand in for one another in this claim, if any do."""
-    groups = [list(group) for size in range(2, MOST_REPEATS + 1) for group in combinations(candidates, size)]
-    falls = ablation.hidden([_group(sentences, group) for group in groups])[row].tolist()
-    own = [float(alone[group].clamp(min=0).sum()) for group in groups]
+
+    def falls(groups: list[list[int]]) -> list[float]:
+        values: list[float] = ablation.hidden([_group(sentences, group) for group in groups])[row].tolist()
+        return values
+
+    def apart(group: list[int]) -> float:
+        return float(alone[group].clamp(min=0).sum())
+
+    # If all of them together matter little more than they do apart, so do any few of them.
+    if len(candidates) < 2 or falls([candidates])[0] - apart(candidates) <= 2 * MIN_SHARE:
+        return []
+    # A copy of a fact, when it alone is left in sight, wins back most of the fall.
+    fall_when_left = falls([[other for other in candidates if other != place] for place in candidates])
+    ranked = [place for _, place in sorted(zip(fall_when_left, candidates, strict=True))]
+    groups = [sorted(ranked[:size]) for size in range(2, len(ranked) + 1)]
     # Beside a sentence that matters much, a little surplus shows only a hint, such as a town for a currency.
     gains = [
-        fall - apart - max(MIN_SHARE * len(group), apart / 2)
-        for group, fall, apart in zip(groups, falls, own, strict=True)
+        fall - apart(group) - max(MIN_SHARE * len(group), apart(group) / 2)
+        for group, fall in zip(groups, falls(groups), strict=True)
     ]
-    return groups[gains.index(max(gains))] if max(gains, default=0) > 0 else []
+    return groups[gains.index(max(gains))] if max(gains) > 0 else []
 
 
 def _credit(alone: Tensor, groups: Sequence[list[int]], joint: Tensor) -> Tensor:

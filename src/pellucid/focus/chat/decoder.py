@@ -56,7 +56,7 @@ class Decoder:
         context = self.context(known)
         for start in track(range(len(known.ids), len(ids), CHUNK), "reading"):
             run(self.model, context, torch.tensor([ids[start : start + CHUNK]], device=self.device))
-        return Cache(ids, context.layers)
+        return Cache(ids, context.all_layers())
 
     def context(self, cache: Cache) -> Context:
         return Context(dict(cache.layers), torch.arange(len(cache.ids), device=self.device)[None])

@@ -8,6 +8,9 @@ from pellucid.experiments.focus.steps.chat.splits import write_splits
 from pellucid.pipeline.outcome import Splits, only
 from pellucid.text.spans import Span
 
+ASKING = "Question: {}\nAnswer:"
+"""Given the bare question, SmolLM2 spends most of its answer on a preamble."""
+
 
 def run(*, files: list[Path], questions: Splits) -> None:
     cases = []
@@ -19,5 +22,5 @@ def run(*, files: list[Path], questions: Splits) -> None:
             for sentence in map(str.strip, asked.context.sentences[place][number : number + 1]):
                 start = passages[place].index(sentence)
                 support.append((place, Span(sentence, start, start + len(sentence))))
-        cases.append(make_case(asked.id, passages, asked.question, asked.answer, support))
+        cases.append(make_case(asked.id, passages, ASKING.format(asked.question.strip()), asked.answer, support))
     write_splits(cases, questions)
