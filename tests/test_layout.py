@@ -9,7 +9,7 @@ LEVELS = {
     "text": 1,
     **dict.fromkeys(["corpora", "display", "models", "parsing", "resuming", "training"], 2),
 }
-LEVELS |= {**dict.fromkeys(PAPERS, 3), "pipeline": 4, "experiments": 5, "report": 6, "diff": 6, "cli": 7}
+LEVELS |= {**dict.fromkeys(PAPERS, 3), "calls": 4, "pipeline": 4, "experiments": 5, "report": 6, "diff": 6, "cli": 7}
 
 
 def test_imports_point_one_way_and_no_paper_imports_another(root):

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from pellucid.rcmd.recipe import fit_scorer
     from pellucid.rcmd.settings import AlignmentSettings, TransportSettings
     from pellucid.selfexplain.api import SelfExplainClassifier
+    from pellucid.selfexplain.estimator import SelfExplainEstimator
+    from pellucid.selfexplain.evaluation import evaluate_classifier
     from pellucid.selfexplain.post_hoc import PostHocClassifier
     from pellucid.selfexplain.recipe import fit_classifier
     from pellucid.text.spans import Span
@@ -32,8 +34,10 @@ __all__ = [
     "PostHocClassifier",
     "RCMDScorer",
     "SelfExplainClassifier",
+    "SelfExplainEstimator",
     "Span",
     "TransportSettings",
+    "evaluate_classifier",
     "fit_classifier",
     "fit_generator",
     "fit_reader",
@@ -49,6 +53,8 @@ _MODULES = {
     "FocusSettings": "focus.settings",
     "RCMDScorer": "rcmd.api",
     "SelfExplainClassifier": "selfexplain.api",
+    "SelfExplainEstimator": "selfexplain.estimator",
+    "evaluate_classifier": "selfexplain.evaluation",
     "Span": "text.spans",
     "TransportSettings": "rcmd.settings",
     "PostHocClassifier": "selfexplain.post_hoc",

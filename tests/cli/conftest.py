@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import shutil
+import threading
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 
@@ -74,3 +75,45 @@ def models(pellucid, trainings, tmp_path_factory):
     for verb, arguments in trainings.items():
         (folder / f"{verb}.log").write_text(pellucid(*arguments, "--out", folder / verb).out)
     return folder
+
+
+@pytest.fixture(scope="session")
+def app(models):
+    from pellucid.cli.serve.models import Models
+    from pellucid.cli.serve.server import create_app
+
+    return create_app(Models([models], []))
+
+
+@pytest.fixture
+def address(app):
+    """Of the app, on a real server."""
+    from werkzeug.serving import make_server
+
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever).start()
+    yield f"http://127.0.0.1:{server.port}/"
+    server.shutdown()
+
+
+@pytest.fixture
+def endless_comparison(monkeypatch):
+    """`compare` runs its model until it is stopped. The events are set when it starts and when it ends."""
+    from pellucid import RCMDScorer
+    from pellucid.display.progress import Progress
+
+    started, ended, test_is_over = (threading.Event() for _ in range(3))
+
+    def compare(scorer, *_):
+        try:
+            with Progress("comparing", 40) as progress:
+                progress.advance(steps=10)
+                started.set()
+                while not test_is_over.wait(0.01):
+                    scorer.compare_many([("good", "bad")])
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(RCMDScorer, "compare", compare)
+    yield started, ended
+    test_is_over.set()

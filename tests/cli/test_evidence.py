@@ -19,7 +19,7 @@ def read_csv(path):
 @pytest.mark.parametrize("ranking", ["predicted_deletion", "lil"])
 def test_every_phrase_that_a_person_sees_was_really_deleted(pellucid, models, tmp_path, ranking):
     command = ["classify", "--model", models / "classify", "--ranking", ranking, TEXT]
-    phrases = [line for line in pellucid(*command).out.splitlines()[2:] if line and "Similar in" not in line]
+    phrases = pellucid(*command).out.partition("  Similar in")[0].splitlines()[2:]
     assert phrases and all(line.endswith("without it)") for line in phrases)
     pellucid(*command, "--json", "--html", tmp_path / "why.html")
     page = (tmp_path / "why.html").read_text()

@@ -1,9 +1,12 @@
 import re
+import shutil
 
 import pytest
 
-from pellucid import FocusGenerator
+from pellucid import FocusGenerator, SelfExplainClassifier
+from pellucid.cli.training_run import _metric_names
 from pellucid.focus.vector_files import weights_digest
+from pellucid.models.backbones import load_encoder
 
 
 @pytest.fixture
@@ -23,7 +26,7 @@ def tickets(write, tmp_path):
 
 
 def test_a_classifier_learns_reports_each_label_and_is_tracked(pellucid, tickets, tiny_encoder, tmp_path, monkeypatch):
-    from mlflow import MlflowClient
+    from mlflow import MlflowClient, pyfunc
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
@@ -40,6 +43,38 @@ def test_a_classifier_learns_reports_each_label_and_is_tracked(pellucid, tickets
     assert run.data.params["training.learning_rate"] == "0.003"
     assert run.data.metrics["dev/selfexplain/accuracy/007"] == 100
     assert run.data.metrics["dev/majority_label/accuracy"] == pytest.approx(100 / 3)
+    assert run.data.metrics["dev/selfexplain/macro_f1"] == 100
+    assert {"dev/accuracy", "dev/balanced_probability", "dev/frozen_encoder/accuracy"} <= run.data.metrics.keys()
+
+    shutil.rmtree(tmp_path / "model")
+    monkeypatch.setenv("MLFLOW_TRACKING_URI", client.tracking_uri)
+    logged = pyfunc.load_model(re.search(r"runs:/\w+/model", done.err)[0])
+    predicted = logged.predict(["The end is bad.", "A good end."])
+    assert list(predicted.probability) == pytest.approx([result["probability"] for result in results], abs=1e-5)
+    assert predicted.phrases[0][0]["probability_without"] < predicted.probability[0]
+    assert not list((tmp_path / "mlflow").rglob("*.pkl"))
+
+
+def test_a_frozen_classifier_keeps_its_encoder_and_names_a_wrong_label(pellucid, tickets, tiny_encoder, tmp_path):
+    long = "a_very_long_label_" * 6
+    tickets.write_text(tickets.read_text().replace("NA", f"{long}one").replace("007", f"{long}two"))
+    tickets.write_text(tickets.read_text().replace(f"The game is good.,{long}two", f"The game is good.,{long}one"))
+    options = ["--model", tiny_encoder, "--frozen", "--no-mlflow", "--suspects", tmp_path / "suspects.csv"]
+    done = pellucid("train", "classify", "--data", tickets, "--out", tmp_path / "model", *options)
+    assert f"line 14: {long}one, but it reads like {long}two" in done.out
+    assert re.search(rf"^ +{long}two +2 ", done.out, re.M)
+    assert "The game is good." in (tmp_path / "suspects.csv").read_text()
+    saved = SelfExplainClassifier.load(tmp_path / "model")
+    assert weights_digest(saved.backbone) == weights_digest(load_encoder(tiny_encoder))
+    failed = pellucid("classify", "--model", tmp_path / "model", "Good.", "--ranking", "lil", status=2)
+    assert "LIL was never trained" in failed.err
+
+
+def test_labels_keep_their_names_in_mlflow_and_stay_apart():
+    labels = ["card_fee_charged", "a&b", "a_26_b", "x" * 200 + "a", "x" * 200 + "b"]
+    names = _metric_names(labels)
+    assert names["card_fee_charged"] == "card_fee_charged"
+    assert len(set(names.values())) == len(labels)
 
 
 @pytest.mark.parametrize(

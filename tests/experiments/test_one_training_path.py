@@ -41,7 +41,10 @@ def test_a_classifier_with_a_long_text(reviews, tiny_encoder, chart_parser, tmp_
     concepts.run(**shared, concepts=ConceptSettings(), max_tokens=settings["model"].max_tokens)
     train.run(**shared, **settings, dev=tmp_path / "dev", parser=ParserSettings(), classifier=tmp_path / "stepped")
     ours, theirs = (hash_folder(tmp_path / name) for name in ("fitted", "stepped"))
-    assert {name for name in ours if ours[name] != theirs.get(name)} == {"deletion_head.safetensors", "pellucid.json"}
+    # `fit_classifier` goes on to give the label layer and the concepts its held-out texts too.
+    assert ours["encoder/model.safetensors"] == theirs["encoder/model.safetensors"]
+    ours, theirs = (load_file(tmp_path / name / "layers.safetensors") for name in ("fitted", "stepped"))
+    assert {name for name in ours if not ours[name].equal(theirs[name])} == {"label_output.weight", "label_output.bias"}
 
 
 def test_focus_vectors(reviews, tiny_t5, tmp_path):

@@ -43,9 +43,9 @@ def test_the_store_is_refreshed_on_schedule_and_ends_up_to_date(train, monkeypat
 def test_in_training_an_example_is_denied_its_own_phrases(train, examples, monkeypatch):
     read, denied, search = [], [], ConceptStore.search
 
-    def reading(backbone, texts):
+    def reading(backbone, texts, pooling):
         read.extend(text.ids for text in texts)
-        return encode(backbone, texts)
+        return encode(backbone, texts, pooling)
 
     def watched(store, queries, k, excluded):
         denied.extend(sorted(store.concepts[index].text.lower() for index in ids) for ids in excluded)
@@ -190,7 +190,7 @@ def test_bad_input_is_named(classifier, train, examples):
             classifier.classify_many(texts)
     with pytest.raises(InputError, match="Choose from: predicted_deletion, lil, lil_paper"):
         classifier.classify("fine", "best")
-    with pytest.raises(InputError, match="Choose from: words, gil"):
+    with pytest.raises(InputError, match="Choose from: distinctive, words, gil"):
         classifier.classify("fine", retrieval="best")
     for verify in (True, -1, 1.5):
         with pytest.raises(InputError, match="number of phrases"):

@@ -5,8 +5,12 @@ from torch.nn.functional import cosine_similarity
 from pellucid.errors import InputError
 from pellucid.models.backbones import load_encoder
 from pellucid.resuming import resumable
+from pellucid.selfexplain.concept_checks import (
+    commonest_first_concept_share,
+    concept_agreement,
+    distinct_concepts_per_input,
+)
 from pellucid.selfexplain.concepts import Concept, ConceptStore, StoreConfig
-from pellucid.selfexplain.evaluate import commonest_first_concept_share, concept_agreement, distinct_concepts_per_input
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.results import RetrievedConcept
 from pellucid.selfexplain.settings import ConceptSettings

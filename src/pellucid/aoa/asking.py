@@ -1,5 +1,6 @@
 """From a document and a query, as people write them, to a question in the reader's tokens."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -41,6 +42,11 @@ def ask(document: str, query: str, candidates: Iterable[str] | None = None, answ
     if right and not (right.lower() in question.document() and any(map(question.is_answer, question.candidates))):
         raise InputError(f"The answer {answer!r} must be a word of the document, and one of the candidates.")
     return Asked(question, [word for sentence in sentences for word in sentence], asked)
+
+
+def split_candidates(listed: str) -> list[str]:
+    """Split a list at bars, semicolons and commas. A number such as 1,000 stays one word."""
+    return [word.strip() for word in re.split(r"[|;]|(?<!\d),|,(?!\d{3})", listed) if word.strip()]
 
 
 def _choices(context: list[list[str]], candidates: Iterable[str] | None) -> list[str]:

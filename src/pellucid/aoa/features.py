@@ -2,6 +2,8 @@
 
 import math
 import shutil
+import tempfile
+import weakref
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
@@ -49,6 +51,17 @@ class LanguageModels:
 
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder)
+
+    def __getstate__(self) -> dict[str, bytes]:
+        """KenLM reads only files, and these may be gone by the time that a pickle is opened."""
+        return {path.name: path.read_bytes() for path in self.folder.iterdir()}
+
+    def __setstate__(self, files: dict[str, bytes]) -> None:
+        folder = Path(tempfile.mkdtemp(prefix="pellucid-"))
+        weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+        LanguageModels.__init__(self, folder)
 
     def features(self, question: Question) -> Features:
         """Each model's score of the query, filled in with each candidate."""

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from pellucid.cli import generating, project, train, verbs
+from pellucid.cli import evaluating, generating, project, train, verbs
 from pellucid.cli.options import STYLE
 from pellucid.cli.serve.command import serve
 from pellucid.errors import PellucidError
@@ -18,7 +18,7 @@ from pellucid.text.escaping import printable
 app = typer.Typer(**STYLE)
 for command in (verbs.parse, verbs.classify, verbs.compare, generating.attribute, generating.steer, verbs.answer):
     app.command()(command)
-for other in (project.init, project.ui, project.diff, serve):
+for other in (evaluating.evaluate, project.init, project.ui, project.diff, serve):
     app.command()(other)
 app.add_typer(train.app, name="train")
 

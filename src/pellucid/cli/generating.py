@@ -132,7 +132,8 @@ def steer(
         rows = good_rows(rows, check_highlights, skip_bad_rows)
 
     def follow(row: Row) -> object:
-        return generator.steer(**source_of(row, question), strength=strength, prompt=prompt, method=method)
+        given = source_of(row, question)
+        return generator.steer(**given, strength=strength, prompt=prompt, method=method, with_unsteered=bool(html))
 
     run(rows, lambda batch: list(map(follow, batch)), outputs)
 

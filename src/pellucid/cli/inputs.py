@@ -1,7 +1,6 @@
 """A verb's inputs, from the command line or a file, all checked before a model loads."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -56,9 +55,6 @@ def joined_source(row: Row) -> str:
 
 
 def candidates_of(row: Row) -> list[str] | None:
+    from pellucid.aoa.asking import split_candidates
+
     return split_candidates(row["candidates"]) if "candidates" in row.cells else None
-
-
-def split_candidates(listed: str) -> list[str]:
-    """Split a list at bars, semicolons and commas. A number such as 1,000 stays one word."""
-    return [word.strip() for word in re.split(r"[|;]|(?<!\d),|,(?!\d{3})", listed) if word.strip()]

@@ -16,7 +16,7 @@ STYLE: dict[str, Any] = {
 Texts = Annotated[list[str] | None, Argument(metavar="TEXT", help="One or more, unless --input names a file.")]
 Input = Annotated[
     Path | None,
-    Option("--input", metavar="FILE", help="CSV, TSV, JSON Lines, xlsx or plain lines. - is standard input."),
+    Option("--input", metavar="FILE", help="CSV, TSV, JSON Lines, xlsx, Parquet or plain lines. - is standard input."),
 ]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of an xlsx file, if several have the columns.")]
 Encoding = Annotated[str | None, Option(metavar="NAME", help="The file's, such as cp1251. The default is UTF-8.")]

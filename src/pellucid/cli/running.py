@@ -3,7 +3,7 @@
 import logging
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,9 +34,15 @@ class Outputs:
 
 
 def prepare(verb: str, json: bool, html: Path | None, csv: Path | None, source: Path | None) -> Outputs:
+    require_new_files({"--html": html, "--csv": csv}, source)
+    quieten_libraries()
+    return Outputs(verb, json, html, csv, source is not None)
+
+
+def require_new_files(by_option: Mapping[str, Path | None], source: Path | None) -> None:
     """Refuse, before the work, a file that cannot or must not be written."""
     taken = {} if source is None else {source.resolve(): "the input"}
-    for option, path in {"--html": html, "--csv": csv}.items():
+    for option, path in by_option.items():
         if path is not None:
             if path.resolve() in taken:
                 raise InputError(f"{option} {path} would overwrite {taken[path.resolve()]}.")
@@ -44,8 +50,6 @@ def prepare(verb: str, json: bool, html: Path | None, csv: Path | None, source: 
                 raise InputError(f"{option} {path} is not a plain file. Name one.")
             require_writable(path)
             taken[path.resolve()] = f"the file of {option}"
-    quieten_libraries()
-    return Outputs(verb, json, html, csv, source is not None)
 
 
 def require_writable(path: Path) -> None:

@@ -6,7 +6,7 @@ from rich import get_console
 from rich.text import Text
 
 from pellucid.aoa.results import Answer
-from pellucid.display.evidence import pieces
+from pellucid.display.evidence import percent, pieces
 from pellucid.focus.results import Attribution, Steering
 from pellucid.parsing.results import Parsing
 from pellucid.rcmd.results import Comparison
@@ -74,9 +74,11 @@ def _classification(result: Classification) -> Lines:
             change = "" if phrase.estimated else f"  ({result.change(phrase)} without it)"
             yield f"  {f'{phrase.score:+6.2f}' if result.signed else f'{rank}.'}  {phrase.text}{change}"
     if result.concepts:
-        yield "  Similar in training: " + ", ".join(
-            f'"{concept.text}" ({concept.label})' for concept in result.concepts[:3]
-        )
+        yield "  Similar in training:"
+    for concept in result.concepts[:3]:
+        before, after = concept.around(40)
+        span = Span(concept.text, len(before), len(before) + len(concept.text))
+        yield Text("    ") + _marked(before + concept.text + after, [span]) + printable(f"  ({concept.label})")
 
 
 def _comparison(result: Comparison) -> Lines:
@@ -119,8 +121,8 @@ def _answer(result: Answer) -> Lines:
     for mention in result.mentions[:5]:
         start, end = max(mention.start - 40, 0), mention.end + 40
         excerpt = _marked(result.document[start:end], [mention.moved(-start)])
-        yield Text(f"  {mention.score:5.2f}  {'…' * (start > 0)}") + excerpt + "…" * (end < len(result.document))
-    yield "  Query words: " + ", ".join(f"{word.text} {word.score:.2f}" for word in result.query_words[:4])
+        yield Text(f"  {percent(mention.score):>6}  {'…' * (start > 0)}") + excerpt + "…" * (end < len(result.document))
+    yield "  Query words: " + ", ".join(f"{word.text} {percent(word.score)}" for word in result.query_words[:4])
     for candidate in result.candidates:
         parts = ", ".join(f"{name.replace('_', ' ')} {share:+.2f}" for name, share in candidate.shares.items())
         yield f"  {candidate.score:+6.2f}  {candidate.text}  ({parts})"

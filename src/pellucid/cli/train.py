@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,6 +10,7 @@ from typer import Option, Typer
 
 from pellucid.cli.inputs import candidates_of
 from pellucid.cli.options import STYLE, Column, Encoding, Prompt, Question, Sheet, SkipBadRows, model_option, named
+from pellucid.cli.running import require_new_files
 from pellucid.cli.training_run import TrainingRun
 from pellucid.corpora.user_files.decoding import read_user_text
 from pellucid.corpora.user_files.grid import Columns, Row
@@ -20,7 +22,7 @@ app = Typer(**STYLE)
 GRADES = "score|label|duplicate|similar|related|match|same"
 """Columns with such names say how alike a pair is."""
 
-Data = Annotated[Path, Option(metavar="FILE", help="CSV, TSV, JSON Lines or xlsx. - is standard input.")]
+Data = Annotated[Path, Option(metavar="FILE", help="CSV, TSV, JSON Lines, xlsx or Parquet. - is standard input.")]
 Out = Annotated[Path, Option(metavar="DIR", help="Where to save the model. Only an earlier model is replaced.")]
 Encoder = Annotated[str | None, model_option("The encoder to start from. The default is MiniLM.")]
 Epochs = Annotated[int | None, Option(min=1, metavar="N", help="The default suits the amount of data.")]
@@ -50,6 +52,10 @@ def classify(
     data: Data,
     out: Out,
     model: Encoder = None,
+    frozen: Annotated[bool, Option("--frozen", help="Leave the encoder as it is. This is much faster.")] = False,
+    suspects: Annotated[
+        Path | None, Option(metavar="FILE", help="Write all the rows whose labels may be wrong, as CSV.")
+    ] = None,
     text_column: Column = None,
     label_column: Column = None,
     sheet: Sheet = None,
@@ -77,11 +83,17 @@ def classify(
     labels = same_labels([row["label"] for row in rows])
     if len(set(labels)) < 2:
         raise InputError(f"A classifier needs two labels or more, and every row of {data} has {labels[0]!r}.")
+    require_new_files({"--suspects": suspects}, data)
+    if suspects is not None and suspects.resolve().is_relative_to(out.resolve()):
+        raise InputError(f"--suspects {suspects} is inside --out, which holds the model alone.")
     run = TrainingRun("classify", data, out, mlflow)
     from pellucid import fit_classifier
 
     options = _given(backbone=model, epochs=epochs, batch_size=batch_size, learning_rate=learning_rate, seed=seed)
-    run.train(fit_classifier, [row["text"] for row in rows], labels, **options)
+    from pellucid.cli.suspects import show_suspects
+
+    texts, findings = [row["text"] for row in rows], partial(show_suspects, rows, suspects)
+    run.train(fit_classifier, texts, labels, frozen=frozen, findings=findings, **options)
 
 
 @app.command()

@@ -3,13 +3,14 @@
 import logging
 import shlex
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zlib import crc32
 
 from pellucid.cli.loading import quieten_libraries
 from pellucid.cli.running import require_writable
@@ -18,7 +19,7 @@ from pellucid.files import CHECKPOINTS, hash_folder, is_fixed, sha256
 from pellucid.text.escaping import printable
 
 if TYPE_CHECKING:
-    from pellucid.training.trained import DevScore, Trained
+    from pellucid.training.trained import Trained
 
 logger = logging.getLogger(__name__)
 
@@ -45,8 +46,17 @@ class TrainingRun:
         self.verb, self.data, self.out, self.tracked = verb, data, out, tracked
         self.started, self.clock = datetime.now(UTC), time.monotonic()
 
-    def train(self, fit: Callable[..., "Trained[Any]"], *examples: object, **options: object) -> None:
-        """Until the model is saved, it has checkpoints. Of several processes, the first speaks and saves."""
+    def train(
+        self,
+        fit: Callable[..., "Trained[Any]"],
+        *examples: object,
+        findings: Callable[["Trained[Any]"], None] = lambda _: None,
+        **options: object,
+    ) -> None:
+        """Until the model is saved, it has checkpoints. Of several processes, the first speaks and saves.
+
+        `findings` prints what this verb has to say after its scores.
+        """
         from pydantic_core import to_jsonable_python
 
         from pellucid.pipeline.fingerprint import code_digest, digest
@@ -68,7 +78,9 @@ class TrainingRun:
             if first:
                 trained.model.save(self.out)
         if first:
-            self._report(trained)
+            _print_scores(trained)
+            findings(trained)
+            self._finish(trained)
 
     @contextmanager
     def _only_training(self, checkpoints: Path) -> Iterator[None]:
@@ -90,20 +102,22 @@ class TrainingRun:
             with suppress(OSError):
                 checkpoints.rmdir()  # If training left no checkpoint
 
-    def _report(self, trained: "Trained[Any]") -> None:
-        _print_scores(trained.scores)
+    def _finish(self, trained: "Trained[Any]") -> None:
         print(
             printable(f"Saved. Try: pellucid {self.verb} --model {shlex.quote(str(self.out))} {NEXT_STEP[self.verb]}")
         )
         if self.tracked and find_spec("mlflow"):
             try:
-                self._track(trained)
+                address = self._track(trained)
             except SetupError as error:
                 logger.warning("The model is saved, but %s", str(error).partition("\n")[0])
             else:
-                logger.info("Logged to MLflow, in the experiment train_%s. `pellucid ui` shows it.", self.verb)
+                logger.info(
+                    "Logged to MLflow as %s, in the experiment train_%s. `pellucid ui` shows it.", address, self.verb
+                )
 
-    def _track(self, trained: "Trained[Any]") -> None:
+    def _track(self, trained: "Trained[Any]") -> str:
+        """Returns the address of the model in MLflow."""
         import torch
         from pydantic_core import to_jsonable_python
 
@@ -112,14 +126,14 @@ class TrainingRun:
         from pellucid.pipeline.nesting import flatten
         from pellucid.pipeline.records import Cost
         from pellucid.pipeline.runs import Run, curves_of
-        from pellucid.pipeline.tracking import log_runs
+        from pellucid.pipeline.tracking import log_run_with_model
 
         settings = flatten(to_jsonable_python(trained.settings)) | {"data": self.data, "out": self.out}
         if self.data.is_file():
             settings["sha256.data"] = sha256(self.data)
-        metrics = {}
-        for score in trained.scores:
-            label = "" if score.label is None else "/" + _as_key(score.label)
+        metrics, names = {}, _metric_names({score.label for score in trained.scores if score.label is not None})
+        for score in [*trained.scores, *trained.balanced_scores]:
+            label = "" if score.label is None else f"/{names[score.label]}"
             metrics[f"dev/{score.system}/{score.metric}{label}"] = score.value
         curves = curves_of(trained.histories, last_stage=MAIN_STAGE[self.verb])
         seconds, started = time.monotonic() - self.clock, self.started.isoformat()
@@ -127,26 +141,30 @@ class TrainingRun:
         cost = Cost(started, seconds, machine.peak_memory_mb(), torch.get_num_threads(), hardware, None, False)
         params = {key: str(value) for key, value in settings.items()}
         name = self.out.resolve().name
-        log_runs([Run(digest([started, params]), f"train_{self.verb}", name, params, metrics, curves, seconds, cost)])
+        run = Run(digest([started, params]), f"train_{self.verb}", name, params, metrics, curves, seconds, cost)
+        return log_run_with_model(run, self.out)
 
 
-def _as_key(label: str) -> str:
-    """MLflow takes few characters in a name. The others become their code points, so that labels stay apart."""
-    return "".join(char if char.isalnum() or char in " -" else f"_{ord(char):x}_" for char in label)[:200]
+def _metric_names(labels: Collection[str]) -> dict[str, str]:
+    """MLflow takes few characters in a name. The others become their code points, and a checksum keeps apart any
+    labels that would still look alike."""
+    names = {
+        label: "".join(char if char.isalnum() or char in " -_" else f"_{ord(char):x}_" for char in label)[:200]
+        for label in labels
+    }
+    uses = Counter(names.values())
+    return {label: f"{name} {crc32(label.encode()):08x}" if uses[name] > 1 else name for label, name in names.items()}
 
 
-def _print_scores(scores: Sequence["DevScore"]) -> None:
-    from rich import get_console
-    from rich.table import Column, Table
-    from rich.text import Text
+def _print_scores(trained: "Trained[Any]") -> None:
+    from pellucid.cli.tables import print_table
 
-    rows = defaultdict(list)
-    for score in scores:
-        rows[score.label, score.n].append(f"{score.value:.{2 if score.metric == 'perplexity' else 1}f}")
+    scores, rows = trained.scores, defaultdict(list)
+    overall = [score for score in scores if score.label is None]
+    for score in [*overall, *trained.balanced_scores, *(score for score in scores if score.label is not None)]:
+        name = "macro-F1" if score.metric == "macro_f1" else "all" if score.label is None else f"  {score.label}"
+        rows[name, score.n].append(f"{score.value:.{2 if score.metric == 'perplexity' else 1}f}")
     systems = dict.fromkeys(score.system.replace("_", " ") for score in scores)
-    table = Table("", *(Column(name, justify="right") for name in ("held out", *systems)), box=None)
-    for (label, n), values in rows.items():
-        table.add_row(Text("all" if label is None else f"  {printable(label)}"), str(n), *values)
-    print(f"\n{scores[0].metric.replace('_', ' ').capitalize()} on held-out examples, which also chose the checkpoint")
-    get_console().print(table)
-    print()
+    chose = "" if trained.settings.get("frozen") else ", which also chose the checkpoint"
+    print(f"\n{scores[0].metric.replace('_', ' ').capitalize()} on held-out examples{chose}")
+    print_table(["", "held out", *systems], ([*start, *values] for start, values in rows.items()))

@@ -124,7 +124,13 @@ def _last_cells(result: object, row: Row) -> dict[str, str | float]:
                 cells["text_pair"] = result.text_pair
                 cells |= _for_and_against("pair_phrases", result.shown(pair=True), signed=True)
                 cells |= {"pair_unknown": _joined(result.pair_unknown), "pair_unread": _joined(result.pair_unread)}
-            return cells
+            nearest = next(iter(result.concepts), None)
+            return cells | {
+                "runner_up": result.runner_up or "",
+                "runner_up_probability": result.probabilities[result.runner_up] if result.runner_up else "",
+                "nearest_example": nearest.source if nearest else "",
+                "nearest_example_label": nearest.label if nearest else "",
+            }
         case Comparison():
             return {"differences": " | ".join(f"{match.a.text} → {match.b.text}" for match in result.differences)}
         case Attribution():

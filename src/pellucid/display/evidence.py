@@ -32,8 +32,19 @@ def templates(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"pieces": pieces}
+    environment.globals |= {"pieces": pieces, "percent": percent}
+    environment.filters |= {"signed": signed}
     return environment
+
+
+def signed(score: float, digits: int = 2) -> str:
+    """A score too small for its digits has no sign worth showing."""
+    return f"{score:+.{digits}f}" if round(score, digits) else "≈0" if score else "0"
+
+
+def percent(share: float) -> str:
+    """A small share is never written as none, nor a large one as all."""
+    return "<0.1%" if 0 < share < 0.001 else ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
 def notable(ranked: Sequence[Scored]) -> list[Scored]:

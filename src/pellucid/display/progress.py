@@ -5,7 +5,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Self, TypeVar
 
 from tqdm import tqdm
@@ -17,6 +19,23 @@ logger = logging.getLogger(__name__)
 SECONDS_BETWEEN_LINES = 20
 _LAYOUT = "{desc} {percentage:3.0f}% |{bar:20}| {n_fmt}/{total_fmt} [{elapsed}, {remaining} left{postfix}]"
 _this_thread = threading.local()
+
+
+@dataclass(frozen=True)
+class Stage:
+    description: str
+    done: int
+    total: int
+
+
+@contextmanager
+def watched(watcher: Callable[[Stage], None]) -> Iterator[None]:
+    """Within the block, this thread's progress goes to `watcher`, and not to the terminal."""
+    _this_thread.watcher = watcher
+    try:
+        yield
+    finally:
+        del _this_thread.watcher
 
 
 class Progress:
@@ -31,7 +50,9 @@ class Progress:
         self._hidden = hidden or self._nested
         self._description, self._total, self._done = description, total, 0
         self._started = self._shown = time.monotonic()
-        live = not self._hidden and sys.stderr.isatty() and os.environ.get("PELLUCID_PROGRESS") != "lines"
+        self._watcher: Callable[[Stage], None] | None = getattr(_this_thread, "watcher", None)
+        shown = not (self._hidden or self._watcher)
+        live = shown and sys.stderr.isatty() and os.environ.get("PELLUCID_PROGRESS") != "lines"
         self._bar = tqdm(desc=description, total=total, bar_format=_LAYOUT, delay=1) if live else None
 
     def advance(self, note: str = "", steps: int = 1) -> None:
@@ -39,7 +60,9 @@ class Progress:
             return
         self._done += steps
         now = time.monotonic()
-        if self._bar is not None:
+        if self._watcher:
+            self._watcher(Stage(self._description, self._done, self._total))
+        elif self._bar is not None:
             self._bar.set_postfix_str(note, refresh=False)
             self._bar.update(steps)
         elif now - self._shown >= SECONDS_BETWEEN_LINES or (self._done == self._total and self._shown > self._started):
@@ -57,6 +80,8 @@ class Progress:
             )
 
     def __enter__(self) -> Self:
+        if self._watcher:
+            self.advance(steps=0)
         _this_thread.has_bar = True
         return self
 

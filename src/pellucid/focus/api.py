@@ -105,11 +105,12 @@ class FocusGenerator(Generator):
         strength: float = 1.0,
         prompt: str | None = None,
         method: SteeringMethod | None = None,
+        with_unsteered: bool = False,
     ) -> Steering:
         """Generate from `source`, following the given spans, or else what it has in [[double brackets]].
 
         A `strength` of 0 is unsteered. The default method is the focus vectors; without any, `attention_offset` if
-        that was tuned or set; and otherwise `adaptive_offset`.
+        that was tuned or set; and otherwise `adaptive_offset`. `with_unsteered` writes that output too.
         """
         source, _ = join_passages(source, passages)
         source, spans = read_marks(source) if highlights is None else (source, require_spans(source, highlights))
@@ -123,6 +124,7 @@ class FocusGenerator(Generator):
             _warn_of_unread("source", subwords)
             steered = strength > 0 and any(map(subwords.positions, spans))
             output = self.adapter.write(example, method if steered else None, strength)
+            unsteered = (self.adapter.write(example) if steered else output) if with_unsteered else None
             warning = legibility_warning(self.backbone.tokenizer, {"source": source}, subwords.unknown)
         return Steering(
             warning=warning,
@@ -132,6 +134,7 @@ class FocusGenerator(Generator):
             highlights=spans,
             strength=strength,
             output=output,
+            unsteered=unsteered,
             method=method if steered else "unsteered",
             model=self.name,
             unknown=subwords.unknown,
@@ -148,10 +151,11 @@ class FocusGenerator(Generator):
         strength: float = 1.0,
         prompt: str | None = None,
         method: SteeringMethod | None = None,
+        with_unsteered: bool = False,
     ) -> list[Steering]:
         """`highlights` and `passages` have an item for each input. `question` has too, or is one text for them all."""
         verb, first = (
-            partial(self.steer, strength=strength, prompt=prompt, method=method),
+            partial(self.steer, strength=strength, prompt=prompt, method=method, with_unsteered=with_unsteered),
             "passages" if sources is None else "source",
         )
         return call_for_each(verb, first, source=sources, highlights=highlights, passages=passages, question=question)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pellucid.display.evidence import Displayable
+from pellucid.display.evidence import Displayable, signed
 from pellucid.text.results import Result
 from pellucid.text.spans import ScoredSpan, Span
 
@@ -39,6 +39,14 @@ class Claim(Span):
         return others if len(others) < len(self.repeats) else []
 
     @property
+    def sources(self) -> list[Span]:
+        """If it is traced: its best sentence, any that stand in for it, and two more if they matter half as much."""
+        if self.status != "traced":
+            return []
+        best, *others = self.sentences[:3]
+        return [best, *self.stand_ins, *(span for span in others if span.score >= best.score / 2)]
+
+    @property
     def finding(self) -> str:
         """Its best sentence, or why it has none."""
         reasons = {"no_source": "No sentence stands out.", "unread": "Not read: it is past the model's window."}
@@ -70,7 +78,7 @@ class Attribution(Result, Displayable):
 
     def written(self, span: ScoredSpan, digits: int = 1) -> str:
         """Its score, marked if that is an estimate."""
-        return f"{'≈' * self.is_estimate(span)}{span.score:+.{digits}f}"
+        return "≈" * self.is_estimate(span) + signed(span.score, digits).removeprefix("≈")
 
     def passage_of(self, span: Span) -> str:
         """Its id, or nothing if the source was one text."""
@@ -79,6 +87,11 @@ class Attribution(Result, Displayable):
     def read_sentences(self) -> list[ScoredSpan]:
         """Those that have a score, best first."""
         return [span for span in self.sentences if not any(rest.start <= span.start for rest in self.unread)]
+
+    def notable_sentences(self) -> list[ScoredSpan]:
+        """The best eight, and each claim's sources."""
+        starts = {span.start for claim in self.claims for span in claim.sources}
+        return [span for place, span in enumerate(self.read_sentences()) if place < 8 or span.start in starts]
 
     @property
     def needs_claims(self) -> bool:
@@ -102,3 +115,5 @@ class Steering(Result, Displayable):
     strength: float
     output: str
     question: str = ""
+    unsteered: str | None = None
+    """What the model writes with no highlight, if `with_unsteered` asked for it."""

@@ -31,6 +31,7 @@ from pellucid.models.activations import fuse_gelu
 from pellucid.models.conventions import Conventions, Side
 from pellucid.models.devices import default_device
 from pellucid.models.linear import prefers_onednn, use_onednn
+from pellucid.models.pickling import register_classes, remove_recording_hooks
 from pellucid.models.tokenizer_checks import check_tokenizer, check_tokenizer_files, check_vocabulary
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -47,6 +48,15 @@ class Backbone:
     tokenizer: Any
     origin: str
     """The pretrained model that these weights began as: `name@revision`, or a folder."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A lock cannot be pickled, and a copy needs its own."""
+        remove_recording_hooks(self.model)
+        return {name: value for name, value in vars(self).items() if name != "lock"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        register_classes(self.model)
 
     @cached_property
     def conventions(self) -> Conventions:

@@ -6,9 +6,12 @@ writers.
 
 import os
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +40,31 @@ def tracking_uri() -> str:
 
 def log_runs(runs: Sequence[Run]) -> int:
     """Add the runs that the store lacks, and return how many those were."""
+    with _store() as client:
+        return sum(_log_run(client, run) for run in runs)
+
+
+def log_run_with_model(run: Run, model: Path) -> str:
+    """Add a new run with a copy of a saved model, and return the address that `mlflow.pyfunc.load_model` takes."""
+    with _store() as client, tempfile.TemporaryDirectory(dir=STORE.parent) as folder:
+        from mlflow import pyfunc
+
+        _log_run(client, replace(run, tags=run.tags | {HAS_ARTIFACTS: "True"}))
+        _point_at_artifacts()
+        experiment = client.get_experiment_by_name(run.paper).experiment_id
+        (logged,) = client.search_runs([experiment], f"tags.`{KEY}` = '{run.key}'")
+        pyfunc.save_model(
+            Path(folder, "model"),
+            loader_module="pellucid.pyfunc",
+            data_path=str(model.resolve()),
+            pip_requirements=[f"pellucid=={version('pellucid')}"],
+        )
+        client.log_artifacts(logged.info.run_id, str(Path(folder, "model")), "model")
+        return f"runs:/{logged.info.run_id}/model"
+
+
+@contextmanager
+def _store() -> Iterator[Any]:
     os.environ |= _DEFAULTS | dict(os.environ)
     from mlflow import MlflowClient  # Reads the settings above as it loads
     from mlflow.exceptions import MlflowException
@@ -44,10 +72,8 @@ def log_runs(runs: Sequence[Run]) -> int:
     STORE.parent.mkdir(exist_ok=True)
     try:
         with FileLock(STORE.with_suffix(".lock")):
-            client = MlflowClient(tracking_uri())
-            added = sum(_log_run(client, run) for run in runs)
+            yield MlflowClient(tracking_uri())
             _point_at_artifacts()
-            return added
     except MlflowException as error:
         raise SetupError(
             f"MLflow did not take the runs: {error}\nThe results are safe. Check MLFLOW_TRACKING_URI, or unset it "

@@ -22,7 +22,7 @@ from pellucid.rcmd.sentence_models import SentenceModel, read_sentence_model
 from pellucid.rcmd.settings import AlignmentSettings, Method, PoolingSettings, RCMDSettings, TransportSettings
 from pellucid.text.legibility import legibility_warning
 from pellucid.text.spans import Span, require_spans
-from pellucid.text.subwords import as_prefix, require_text
+from pellucid.text.subwords import as_list, as_prefix, require_text
 from pellucid.text.windows import count_tokens
 from pellucid.training.settings import Settings
 
@@ -236,7 +236,7 @@ def _known(method: Method) -> Method:
 def _checked(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     if isinstance(pairs, str) or not isinstance(pairs, Iterable):
         raise InputError("compare_many takes a list of pairs of texts. Use compare for one.")
-    listed = list(pairs)
+    listed = as_list(pairs.to_numpy() if hasattr(pairs, "to_numpy") else pairs, "pairs")  # A table's rows are pairs
     for number, pair in enumerate(listed, start=1):
         if not isinstance(pair, tuple | list) or len(pair) != 2:
             raise InputError(f"The item at position {number} is not a pair of texts, such as ('A cat.', 'A dog.').")

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from pellucid.corpora.examples import hold_out, same_text
 from pellucid.models.backbones import SMALL_ENCODER
+from pellucid.models.many import one_each
 from pellucid.rcmd.api import RCMDScorer
 from pellucid.rcmd.baselines import word_overlap
 from pellucid.rcmd.model import contributions
@@ -42,7 +43,7 @@ def fit_scorer(
         fit_scorer(questions, paraphrases).model.save("model")
     """
     require_parallel(a=a, b=b, negatives=negatives)
-    given = zip(require_texts(a), require_texts(b), [None] * len(a) if negatives is None else negatives, strict=True)
+    given = zip(require_texts(a), require_texts(b), one_each(negatives, len(a), "negatives"), strict=True)
     rows = [[left, right, *require_texts([] if wrong is None else [wrong], "negative")] for left, right, wrong in given]
     require_enough(len(set(a)), "first texts")
     train, dev = hold_out(rows, DEV_SHARE, seed, text=lambda row: row[0], at_most=MAX_DEV)

@@ -48,6 +48,8 @@ class SelfExplainConfig(Settings):
     parser: ParserSettings
     settings: SelfExplainSettings
     deletion_head: DeletionHeadSettings | None = None
+    frozen: bool = False
+    """Whether only the label layer was fitted, so that LIL and GIL know nothing."""
 
 
 class SelfExplainClassifier:
@@ -97,6 +99,14 @@ class SelfExplainClassifier:
         encoder.set_attn_implementation("eager")  # Fused attention does not return the weights that the head reads
         return DeletionHead(encoder.config, len(self.config.labels), settings).to(device_of(encoder)).eval()
 
+    @property
+    def labels(self) -> list[str]:
+        return self.config.labels
+
+    def logits(self, texts: Iterable[str]) -> torch.Tensor:
+        """[text, label], in the order of `labels`. With no evidence to find, this is several times as fast."""
+        return self.plain.logits(require_texts(texts))
+
     @cached_property
     def parser(self) -> Parser:
         """The parser that the training texts went through."""
@@ -109,7 +119,7 @@ class SelfExplainClassifier:
         *,
         verify: int = 0,
         verify_shown: bool = False,
-        retrieval: Retrieval = "words",
+        retrieval: Retrieval = "distinctive",
         label: str | None = None,
     ) -> Classification:
         """Phrases' scores are estimates until they are checked by real deletion, at an encoder pass each.
@@ -128,7 +138,7 @@ class SelfExplainClassifier:
         *,
         verify: int = 0,
         verify_shown: bool = False,
-        retrieval: Retrieval = "words",
+        retrieval: Retrieval = "distinctive",
         label: str | None = None,
     ) -> list[Classification]:
         texts = require_texts(texts)
@@ -149,7 +159,7 @@ class SelfExplainClassifier:
         *,
         verify: int = 0,
         verify_shown: bool = False,
-        retrieval: Retrieval = "words",
+        retrieval: Retrieval = "distinctive",
         label: str | None = None,
     ) -> list[Classification]:
         self._check(ranking, verify, retrieval)
@@ -225,25 +235,28 @@ class SelfExplainClassifier:
         retrieval: Retrieval,
         excluded: Sequence[Collection[int]] | None = None,
     ) -> list[list[RetrievedConcept]]:
+        """`excluded` has ids in the whole store, so it is not for the `distinctive` retrieval."""
         if not readings:
             return []
         # A concept is a mean of tokens. Against the sentence token, a few of them are nearest to every text.
         queries = torch.stack([output.sentence if retrieval == "gil" else output.words for output in readings])
-        k, excluded = self.config.settings.neighbours, excluded or [()] * len(readings)
-        rows = []
-        for query, ids in zip(
-            queries, self.store.search(queries, k, excluded, one_per_source=retrieval == "words"), strict=True
-        ):
-            concepts = [self.store.concepts[index] for index in ids]
-            cosines = cosine_similarity(query, self.store.vectors[ids]).tolist()
+        k = self.config.settings.neighbours
+        store, rows = self.store.distinctive(k) if retrieval == "distinctive" else self.store, []
+        found = store.search(queries, k, excluded or [()] * len(readings), one_per_source=retrieval != "gil")
+        for query, ids in zip(queries, found, strict=True):
+            concepts = [store.concepts[index] for index in ids]
+            cosines = cosine_similarity(query, store.vectors[ids]).tolist()
             rows.append(
-                [RetrievedConcept(c.text, n, c.label, c.source) for c, n in zip(concepts, cosines, strict=True)]
+                [
+                    RetrievedConcept(c.text, n, c.label, c.source, c.start)
+                    for c, n in zip(concepts, cosines, strict=True)
+                ]
             )
         return rows
 
     def _read(self, batch: list[Prepared], ranking: Ranking) -> list[ClassifierOutput]:
         subwords = [text.subwords for text in batch]
-        tokens = encode(self.backbone, subwords, inner=ranking == "predicted_deletion")
+        tokens = encode(self.backbone, subwords, self.layers.pooling, inner=ranking == "predicted_deletion")
         logits, weights = self.layers.label_logits(tokens.sentence), phrase_weights(batch, tokens.mask)
         if ranking == "predicted_deletion" and self.deletion_head is not None:
             scores = expand(self.deletion_head(head_inputs(tokens), tokens.mask, logits, weights))
@@ -263,6 +276,8 @@ class SelfExplainClassifier:
             require_choice(value, choices, name)
         if ranking == "predicted_deletion" and self.deletion_head is None:
             raise InputError("This classifier has no deletion head. Pass ranking='lil', or call teach_deletion first.")
+        if ranking != "predicted_deletion" and self.config.frozen:
+            raise InputError("A frozen classifier's LIL was never trained, so it ranks only by predicted_deletion.")
         if isinstance(verify, bool) or not isinstance(verify, int) or verify < 0:
             raise InputError(f"verify is {verify!r}, but it should be a number of phrases, such as 5.")
 

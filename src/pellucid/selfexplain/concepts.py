@@ -23,9 +23,14 @@ from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
+from pellucid.text.words import split_words
 from pellucid.training.settings import Settings, Window
 
 KIND = "concept-store"
+DOUBT = 10
+"""A word is counted as if it had also been in this many sentences that say nothing."""
+LEAST_LIFT = 0.75
+"""Of that of the sentence's best word."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class ConceptStore:
         self.concepts, self.config = concepts, config
         self._ids = {concept.text.lower(): index for index, concept in enumerate(concepts)}
         self._most_from_one_source = max(Counter(concept.source for concept in concepts).values())
+        self._distinctive: ConceptStore | None
         self.index_vectors(vectors)
 
     @classmethod
@@ -100,6 +106,18 @@ class ConceptStore:
             rows.append(list(best.values()))
         return rows
 
+    def distinctive(self, at_least: int) -> "ConceptStore":
+        """The part of the store that tells labels apart.
+
+        A concept's vector holds the sense of its whole sentence, so filler such as "going to be" is as near to a
+        text as the words that matter are.
+        """
+        if self._distinctive is None:
+            if len(ids := distinctive_concepts(self.concepts)) < at_least:
+                return self
+            self._distinctive = ConceptStore([self.concepts[index] for index in ids], self.vectors[ids], self.config)
+        return self._distinctive
+
     def save(self, folder: Path) -> None:
         with saving(folder, KIND, self.config) as staged:
             write_jsonl(staged / "concepts.jsonl", self.concepts)
@@ -114,6 +132,34 @@ class ConceptStore:
     def index_vectors(self, vectors: Tensor) -> None:
         self.vectors = vectors
         self._index = index_for(vectors)
+        self._distinctive = None
+
+
+def distinctive_concepts(concepts: Sequence[Concept]) -> list[int]:
+    """The ids of each training sentence's concepts with one of the words that say most for its label.
+
+    A word says as much as it raises the label's share of the sentences. One that is seen seldom is trusted less.
+    """
+
+    def words(text: str) -> set[str]:
+        return {word.text.lower() for word in split_words(text) if word.text[0].isalnum()}
+
+    by_sentence = defaultdict(list)
+    for index, concept in enumerate(concepts):
+        by_sentence[concept.source, concept.label].append(index)
+    labels = Counter(label for _, label in by_sentence)
+    together = Counter((word, label) for source, label in by_sentence for word in words(source))
+    anywhere = Counter(word for word, _ in together.elements())
+
+    def lift(word: str, label: str) -> float:
+        expected = anywhere[word] * labels[label] / labels.total()
+        return (together[word, label] - expected) / (anywhere[word] + DOUBT)
+
+    kept = []
+    for (source, label), ids in by_sentence.items():
+        least = max((lift(word, label) for word in words(source)), default=0) * LEAST_LIFT
+        kept += [n for n in ids if any(lift(word, label) >= least > 0 for word in words(concepts[n].text))]
+    return sorted(kept)
 
 
 def _typical(uses: list[Concept]) -> Concept:

@@ -9,9 +9,10 @@ from torch import Tensor
 from pellucid.models.backbones import Backbone
 from pellucid.models.batching import pad, pooling_weights
 from pellucid.models.devices import device_of
+from pellucid.models.masking import masked_mean
 from pellucid.parsing.parser import Parse
 from pellucid.selfexplain.phrases import local_phrases
-from pellucid.selfexplain.settings import SelfExplainSettings
+from pellucid.selfexplain.settings import Pooling, SelfExplainSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
 
@@ -42,10 +43,13 @@ class Tokens:
     """The embeddings and each layer's output, like `last`. Only on request."""
     attentions: Sequence[Tensor] = ()
     """Each layer's [batch, head, from, to]. Only on request."""
+    pooling: Pooling = "sentence_token"
 
     @property
     def sentence(self) -> Tensor:
         """u_S [batch, hidden]."""
+        if self.pooling == "mean":
+            return masked_mean(self.last, self.mask[..., None], dim=1)
         return self.last[torch.arange(len(self.last), device=self.last.device), self.sentence_position]
 
 
@@ -65,14 +69,18 @@ def prepare(parses: Sequence[Parse], backbone: Backbone, settings: SelfExplainSe
     ]
 
 
-def encode(backbone: Backbone, texts: Sequence[Subwords], *, inner: bool = False) -> Tokens:
+def encode(
+    backbone: Backbone, texts: Sequence[Subwords], pooling: Pooling = "sentence_token", *, inner: bool = False
+) -> Tokens:
     """`inner` also keeps every layer's states and attention."""
     ids, mask = pad([text.ids for text in texts], backbone.tokenizer.pad_token_id, device_of(backbone.model))
     output = backbone.model(
         input_ids=ids, attention_mask=mask.long(), output_hidden_states=inner, output_attentions=inner
     )
     positions = torch.tensor([sentence_position(backbone, text) for text in texts], device=ids.device)
-    return Tokens(output.last_hidden_state, mask, positions, output.hidden_states or (), output.attentions or ())
+    return Tokens(
+        output.last_hidden_state, mask, positions, output.hidden_states or (), output.attentions or (), pooling
+    )
 
 
 def input_embeddings(backbone: Backbone, texts: Sequence[Subwords]) -> Tensor:

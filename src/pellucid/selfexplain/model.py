@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cosine_similarity, cross_entropy, nll_loss, relu
+from torch.nn.functional import cosine_similarity, cross_entropy, nll_loss, normalize, relu
 
 from pellucid.models.masking import masked_softmax
 from pellucid.selfexplain.encoding import Tokens
-from pellucid.selfexplain.settings import SelfExplainSettings
+from pellucid.selfexplain.settings import Pooling, SelfExplainSettings
+
+LENGTH = 20.0
+"""A mean of tokens is scaled to this length, so that the label layer's weights are of the usual size."""
 
 
 @dataclass(frozen=True)
@@ -27,20 +30,22 @@ def pool(tokens: Tokens, phrase_weights: Tensor) -> Encoded:
 
 
 class LabelLayer(nn.Module):
-    def __init__(self, hidden_size: int, labels: int, dropout: float) -> None:
+    def __init__(self, hidden_size: int, labels: int, dropout: float, pooling: Pooling = "sentence_token") -> None:
         super().__init__()
+        self.pooling = pooling
         self.dropout = nn.Dropout(dropout)
         self.label_output = nn.Linear(hidden_size, labels)  # W_y
 
     def label_logits(self, sentence: Tensor) -> Tensor:
         """l_Y before the softmax [batch, label]. The prediction depends on nothing else."""
-        logits: Tensor = self.label_output(self.dropout(relu(sentence)))
+        features = LENGTH * normalize(sentence, dim=-1) if self.pooling == "mean" else relu(sentence)
+        logits: Tensor = self.label_output(self.dropout(features))
         return logits
 
 
 class SelfExplainLayers(LabelLayer):
     def __init__(self, hidden_size: int, labels: int, settings: SelfExplainSettings) -> None:
-        super().__init__(hidden_size, labels, settings.dropout)
+        super().__init__(hidden_size, labels, settings.dropout, settings.pooling)
         self.settings = settings
         self.local_output = nn.Linear(hidden_size, labels)  # W_v
         self.phrase_score = nn.Linear(hidden_size, 1, bias=False)
@@ -73,9 +78,13 @@ class SelfExplainLayers(LabelLayer):
         logits: Tensor = self.global_output(relu(mixture))
         return logits
 
-    def loss(self, encoded: Encoded, concepts: Tensor | None, labels: Tensor) -> Tensor:
-        """L_Y + α L_G + β L_L. A text with no phrase adds nothing to L_L, and where α is 0 `concepts` can be None."""
-        label_loss = cross_entropy(self.label_logits(encoded.sentence), labels)
+    def loss(self, encoded: Encoded, concepts: Tensor | None, labels: Tensor, log_prior: Tensor | float = 0) -> Tensor:
+        """L_Y + α L_G + β L_L. A text with no phrase adds nothing to L_L, and where α is 0 `concepts` can be None.
+
+        Given how common each label is, as `log_prior`, the logits need not learn it, and so do not hold it against the
+        rare ones. This is logit adjustment.
+        """
+        label_loss = cross_entropy(self.label_logits(encoded.sentence) + log_prior, labels)
         global_loss = 0 if concepts is None else cross_entropy(self.global_logits(encoded.sentence, concepts), labels)
         local_losses = nll_loss(self.local_distribution(encoded).clamp(min=1e-12).log(), labels, reduction="none")
         local_loss = (local_losses * encoded.phrase_mask.any(1)).mean()

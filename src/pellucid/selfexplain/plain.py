@@ -36,7 +36,7 @@ class PlainClassifier:
         return split_windows(self.backbone.tokenizer, texts, self.max_tokens)
 
     def batch_logits(self, batch: Sequence[Subwords]) -> Tensor:
-        return self.layer.label_logits(encode(self.backbone, batch).sentence)
+        return self.layer.label_logits(encode(self.backbone, batch, self.layer.pooling).sentence)
 
     def logits(self, texts: Sequence[str]) -> Tensor:
         """[text, label], on the CPU."""
@@ -54,6 +54,21 @@ class PlainClassifier:
         return DevMetric(
             "accuracy", lambda: 100 * fmean(a == b.label for a, b in zip(self.predict(texts), dev, strict=True))
         )
+
+    def dev_balanced_probability(self, dev: Sequence[LabelledText]) -> DevMetric:
+        """The probability given to the right label, averaged within each label and then over them, in percent.
+
+        A rare label counts as much as a common one. On a few dev texts, this also varies less than accuracy does.
+        """
+        texts, gold = [row.text for row in dev], torch.tensor([self.labels.index(row.label) for row in dev])
+
+        def measure() -> dict[str, float]:
+            probabilities = self.logits(texts).softmax(1)
+            by_label = [float(probabilities[gold == label, label].mean()) for label in gold.unique()]
+            accuracy = float((probabilities.argmax(1) == gold).double().mean())
+            return {"balanced_probability": 100 * fmean(by_label), "accuracy": 100 * accuracy}
+
+        return DevMetric("balanced_probability", measure)
 
 
 def require_sentence_token(backbone: Backbone) -> None:

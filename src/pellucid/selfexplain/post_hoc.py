@@ -95,6 +95,18 @@ class PostHocClassifier:
             for text, second in zip(texts, seconds, strict=True)
         ]
 
+    def logits(self, texts: Iterable[str], text_pair: Iterable[str | None] | None = None) -> Tensor:
+        """[text, label], in the order of `labels`, from one pass for each text."""
+        texts = require_texts(texts)
+        seconds = _require_seconds(text_pair, len(texts))
+        pairs = [(text, second) for text, second in zip(texts, seconds, strict=True) if second is not None]
+        logits, paired = torch.zeros(len(texts), len(self.labels)), torch.tensor([bool(second) for second in seconds])
+        if pairs:
+            logits[paired] = self._each_logits([sides[0] for sides in self._split(pairs)])
+        if alone := [text for text, second in zip(texts, seconds, strict=True) if second is None]:
+            logits[~paired] = self._logits(alone)
+        return logits
+
     def _explain_texts(self, parses: Sequence[Parse], explained: Explained) -> list[Classification]:
         covered = self._windows([parse.text for parse in parses])
         logits = window_logits(self._batch_logits, covered, padding=False)

@@ -33,6 +33,17 @@ class RetrievedConcept:
     label: str
     source: str
     """The training sentence that it comes from, and that has this label."""
+    source_start: int | None = None
+    """Where it begins in `source`."""
+
+    def around(self, characters: int = 100) -> tuple[str, str]:
+        """Up to that much of its sentence on each side of it."""
+        start = self.source.find(self.text) if self.source_start is None else self.source_start
+        before, after = self.source[:start], self.source[start + len(self.text) :]
+        return (
+            "…" * (len(before) > characters) + before[-characters:],
+            after[:characters] + "…" * (len(after) > characters),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +85,11 @@ class Classification(Result, Displayable):
         if self.signed:
             phrases = [phrase for phrase in phrases if not phrase.estimated] or phrases
         return to_show(phrases, signed=self.signed)
+
+    @property
+    def runner_up(self) -> str | None:
+        """The second likeliest label, if the model has two."""
+        return next(iter(list(self.probabilities)[1:]), None)
 
     def notes(self) -> list[str]:
         """What a display says beside the label."""

@@ -9,8 +9,14 @@ from pellucid.training.settings import Count, Positive, Settings, Share, Weight,
 Ranking = Literal["predicted_deletion", "lil", "lil_paper"]
 """The deletion head, the negative of the paper's relevance, and that relevance itself."""
 
-Retrieval = Literal["words", "gil"]
-"""What concepts are compared with: the mean of the text's tokens, or, as in the paper, its sentence token."""
+Retrieval = Literal["distinctive", "words", "gil"]
+"""Concepts are compared with the mean of the text's tokens or, under the paper's `gil`, with its sentence token.
+
+`distinctive` searches only those that tell labels apart.
+"""
+
+Pooling = Literal["sentence_token", "mean"]
+"""What the label is read from: the sentence token, as in the paper, or the direction of the mean of the tokens."""
 
 ProblemType = Literal["single_label_classification", "multi_label_classification", "regression"]
 """What a model's outputs are, in the names of transformers: logits under a softmax, each under a sigmoid, or values."""
@@ -41,6 +47,10 @@ class SelfExplainSettings(Settings):
     dropout: Share = 0.1
     layer_rate_factor: Positive = 10.0
     """The new layers' learning rate, as a multiple of the encoder's."""
+    pooling: Pooling = "sentence_token"
+    """Under `mean`, the label layer starts as a logistic regression on the pretrained encoder."""
+    balanced: bool = False
+    """Whether every label counts the same, however few its texts, in the loss and in choosing a checkpoint."""
 
 
 class DeletionHeadSettings(Settings):

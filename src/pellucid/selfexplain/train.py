@@ -8,7 +8,7 @@ from torch import Tensor
 
 from pellucid.corpora.examples import LabelledText
 from pellucid.models.backbones import Backbone
-from pellucid.models.devices import set_seed
+from pellucid.models.devices import device_of, set_seed
 from pellucid.parsing.settings import ParserSettings
 from pellucid.selfexplain.api import SelfExplainClassifier, SelfExplainConfig
 from pellucid.selfexplain.concepts import ConceptStore
@@ -16,6 +16,7 @@ from pellucid.selfexplain.encoding import Prepared, encode, phrase_weights
 from pellucid.selfexplain.model import pool
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.plain import distinct_labels, require_sentence_token
+from pellucid.selfexplain.probe import SOFT_C, copy_probe, fit_probe, text_vectors
 from pellucid.selfexplain.settings import ConceptSettings, SelfExplainSettings
 from pellucid.text.windows import split_windows
 from pellucid.training.checkpoints import Carried
@@ -72,27 +73,33 @@ def train_classifier(
         _Example(text, labels.index(example.label), store.ids_in(example.parse))
         for text, example in zip(classifier.prepare([example.parse for example in train]), train, strict=True)
     ]
+    if settings.pooling == "mean":
+        vectors = text_vectors(backbone, [example.parse.text for example in train], settings.max_tokens)
+        copy_probe(fit_probe(vectors, [example.label for example in train], SOFT_C), classifier.layers)
+    counts = torch.tensor([example.label for example in examples], device=device_of(backbone.model)).bincount()
+    log_prior = (counts / counts.sum()).log() if settings.balanced else 0
 
     def loss(batch: list[_Example]) -> Tensor:
         texts = [example.text for example in batch]
-        tokens = encode(backbone, [text.subwords for text in texts])
+        tokens = encode(backbone, [text.subwords for text in texts], settings.pooling)
         encoded = pool(tokens, phrase_weights(texts, tokens.mask))
         gold = torch.tensor([example.label for example in batch], device=tokens.mask.device)
         if not settings.alpha:
-            return classifier.layers.loss(encoded, None, gold)
+            return classifier.layers.loss(encoded, None, gold, log_prior)
         ids = store.search(encoded.sentence, settings.neighbours, [example.excluded_concepts for example in batch])
-        return classifier.layers.loss(encoded, store.vectors[torch.tensor(ids)].to(gold.device), gold)
+        return classifier.layers.loss(encoded, store.vectors[torch.tensor(ids)].to(gold.device), gold, log_prior)
 
     def refresh(steps_done: int) -> None:
         if settings.alpha and steps_done and steps_done % settings.refresh_steps == 0:
             store.refresh(backbone)
 
+    dev_metric = classifier.plain.dev_balanced_probability if settings.balanced else classifier.plain.dev_accuracy
     history = fit(
         classifier.plain.network,
         examples,
         length=lambda example: len(example.text),
         loss=loss,
-        dev=classifier.plain.dev_accuracy([LabelledText(example.parse.text, example.label) for example in dev]),
+        dev=dev_metric([LabelledText(example.parse.text, example.label) for example in dev]),
         settings=training,
         seed=seed,
         before_step=refresh,

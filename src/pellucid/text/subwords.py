@@ -131,10 +131,19 @@ def trimmed(text: str, start: int) -> list[Span]:
     return [Span.of(text, start, start + len(rest.rstrip()))] if rest else []
 
 
+def as_list(items: Any, name: str) -> list[Any]:
+    """A user's list, array or pandas column, by position. A column's missing values become None."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise InputError(f"Give a list of {name}, and not one {type(items).__name__}.")
+    if hasattr(items, "columns"):  # A table would give the names of its columns
+        raise InputError(f"Give one column of {name}, and not a whole table.")
+    if hasattr(items, "isna"):
+        return [None if missing else item for item, missing in zip(items.tolist(), items.isna(), strict=True)]  # type: ignore[attr-defined]
+    return list(items.tolist() if hasattr(items, "tolist") else items)
+
+
 def require_texts(texts: Iterable[str], name: str = "text") -> list[str]:
-    if isinstance(texts, str) or not isinstance(texts, Iterable):
-        raise InputError(f"Give a list of texts, and not one {type(texts).__name__}.")
-    listed = list(texts)
+    listed = as_list(texts, "texts")
     for number, text in enumerate(listed, start=1):
         require_text(text, f"{name} at position {number}" if len(listed) > 1 else name)
     return listed

@@ -33,7 +33,8 @@ class DevMetric:
     """How to choose among checkpoints. The loop sees no other data than the training set and this."""
 
     name: str
-    measure: Callable[[], float]
+    measure: Callable[[], float | Mapping[str, float]]
+    """If it gives several values by name, all are recorded, and the one called `name` chooses."""
     higher_is_better: bool = True
 
 
@@ -123,9 +124,11 @@ def fit(
             if step in dev_steps:
                 model.eval()
                 with torch.no_grad():
-                    value = dev.measure()
+                    measured = dev.measure()
+                values = measured if isinstance(measured, Mapping) else {dev.name: measured}
+                value = values[dev.name]
                 _require_finite(value, f"dev {dev.name}", step)
-                state.measurements.append(Measurement(step, f"dev_{dev.name}", value))
+                state.measurements += [Measurement(step, f"dev_{name}", values[name]) for name in values]
                 logger.info("step %d of %d: dev %s %.2f", step, steps, dev.name, value)
                 checkpoints.keep_if_best(value if dev.higher_is_better else -value)
             checkpoints.save_if_due()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
@@ -30,6 +30,19 @@ class DevScore:
 
 
 @dataclass(frozen=True)
+class SuspectLabel:
+    """A training row whose label may be wrong. The probabilities are from a model that was not trained on it."""
+
+    index: int
+    """Its place among the texts, from 0."""
+    text: str
+    label: str
+    probability: float
+    suggested: str
+    suggested_probability: float
+
+
+@dataclass(frozen=True)
 class Trained(Generic[Model]):
     model: Model
     scores: list[DevScore]
@@ -37,6 +50,10 @@ class Trained(Generic[Model]):
     histories: dict[str, History]
     """The history of each stage of training, by the stage's name."""
     settings: dict[str, Any]
+    balanced_scores: list[DevScore] = field(default_factory=list)
+    """A classifier's macro-F1, in which every label counts the same, beside the same baselines."""
+    suspect_labels: list[SuspectLabel] = field(default_factory=list)
+    """For a classifier, likeliest to be wrong first."""
 
 
 def schedule(

@@ -2,33 +2,17 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
-from pellucid import AoAReader, FocusGenerator, PostHocClassifier, RCMDScorer, SelfExplainClassifier
+from pellucid.calls import KINDS, LOADERS
 from pellucid.errors import InputError
 from pellucid.models.backbones import SMALL_CHAT_MODEL, SMALL_ENCODER, SMALL_GENERATOR
 from pellucid.models.saving import is_saved, saved_kind
-from pellucid.parsing.backends import load_parser
 
-KINDS = {
-    "classify": "selfexplain",
-    "compare": "rcmd",
-    "attribute": "focus",
-    "steer": "focus",
-    "answer": "aoa",
-    "parse": "parser",
-}
-LOADERS: dict[str, Callable[[str], Any]] = {
-    "selfexplain": lambda name: (SelfExplainClassifier if is_saved(Path(name)) else PostHocClassifier).load(name),
-    "rcmd": RCMDScorer.load,
-    "focus": FocusGenerator.load,
-    "aoa": AoAReader.load,
-    "parser": lambda _: load_parser(),
-}
 PRETRAINED = {
     "selfexplain": ["distilbert/distilbert-base-uncased-finetuned-sst-2-english"],
     "rcmd": [SMALL_ENCODER],
@@ -38,6 +22,7 @@ PRETRAINED = {
 }
 """Offered after the user's own, and downloaded only if they are used."""
 
+MOST_LOADED = 3
 MAX_DEPTH = 6
 NOT_SEARCHED = {"node_modules", "site-packages", "provenance", "systems", "fine_tuned", "keyword_model"}
 """The last four hold the pipeline's notes and its rival systems."""
@@ -52,7 +37,8 @@ class Models:
         for verb, name in self._named:
             if verb not in KINDS or verb == "parse" or not name:
                 raise InputError("--model takes a verb and a name, such as attribute=facebook/bart-large-cnn.")
-        self._load = lru_cache(maxsize=3)(lambda kind, name: LOADERS[kind](name))
+        self._loaded: dict[tuple[str, str], Any] = {}
+        self._loading = Lock()
         self.find()
 
     def find(self) -> dict[str, list[str]]:
@@ -66,9 +52,21 @@ class Models:
         return self._offered
 
     def get(self, verb: str, name: str) -> Any:
-        if name not in self._offered[verb]:
+        """Models load one at a time, as transformers needs. Meanwhile, those that are loaded can be used."""
+        if name not in self._offered[verb] and name not in self.find()[verb]:
             raise InputError(f"{name!r} is not among the models for {verb}. Reload the page.")
-        return self._load(KINDS[verb], name)
+        key = KINDS[verb], name
+        if (model := self._loaded.get(key)) is None:
+            with self._loading:
+                model = self._loaded.get(key) or LOADERS[KINDS[verb]](name)
+                self._use(key, model)
+        self._use(key, model)
+        return model
+
+    def _use(self, key: tuple[str, str], model: Any) -> None:
+        """The model that has gone longest unused makes room."""
+        others = [item for item in self._loaded.items() if item[0] != key]
+        self._loaded = dict([*others, (key, model)][-MOST_LOADED:])
 
 
 def _saved_under(top: Path) -> Iterator[tuple[str, str]]:

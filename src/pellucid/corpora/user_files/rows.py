@@ -1,4 +1,4 @@
-"""The one reader of users' tables: CSV, TSV, JSON Lines, xlsx and plain lines."""
+"""The one reader of users' tables: CSV, TSV, JSON Lines, xlsx, Parquet and plain lines."""
 
 import logging
 import re
@@ -23,7 +23,7 @@ from pellucid.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-ZIP = b"PK\x03\x04"
+ZIP, PARQUET = b"PK\x03\x04", b"PAR1\x15"
 TABLES, JSON = (".csv", ".tsv", ".tab"), (".jsonl", ".ndjson", ".json")
 
 
@@ -38,6 +38,10 @@ def read_rows(
         rows = read_workbook(data, columns, name, sheet)
     elif sheet is not None:
         raise InputError(f"{name} is not an xlsx file, so it has no sheet {sheet!r}.")
+    elif data.startswith(PARQUET) or path.suffix.lower() == ".parquet":
+        from pellucid.corpora.user_files.parquet import read_parquet
+
+        rows = read_parquet(data, columns, name)
     else:
         rows = _read_text(decode(data, name, encoding), path.suffix.lower(), columns, name)
     if not rows:

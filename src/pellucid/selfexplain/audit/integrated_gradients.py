@@ -21,7 +21,8 @@ def integrated_gradients(classifier: PlainClassifier, text: Prepared, steps: int
     position = sentence_position(classifier.backbone, text.subwords)
 
     def logits(embeddings: Tensor) -> Tensor:
-        return classifier.layer.label_logits(encoder(inputs_embeds=embeddings).last_hidden_state[:, position])
+        last = encoder(inputs_embeds=embeddings).last_hidden_state
+        return classifier.layer.label_logits(last.mean(1) if classifier.layer.pooling == "mean" else last[:, position])
 
     ids, blank_id = text.subwords.ids, getattr(tokenizer, f"{blank}_token_id")
     if blank_id is None:

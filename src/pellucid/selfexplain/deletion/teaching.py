@@ -84,7 +84,7 @@ def _make_examples(
     classifier: SelfExplainClassifier, parses: Sequence[Parse], deletions: int | None, generator: random.Random
 ) -> list[_Example]:
     def read(batch: list[Prepared]) -> list[tuple[Tensor, Tensor]]:
-        tokens = encode(classifier.backbone, [text.subwords for text in batch], inner=True)
+        tokens = encode(classifier.backbone, [text.subwords for text in batch], classifier.layers.pooling, inner=True)
         rows = zip(batch, head_inputs(tokens), classifier.layers.label_logits(tokens.sentence).cpu(), strict=True)
         return [(inputs[: len(text)].half().cpu(), logits) for text, inputs, logits in rows]
 

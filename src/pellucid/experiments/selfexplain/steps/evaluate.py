@@ -1,12 +1,11 @@
 """Label the test set, and check the concepts that each kind of retrieval finds."""
 
 from pathlib import Path
-from typing import get_args
 
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.pipeline.predictions import Prediction, Predictions
 from pellucid.selfexplain.api import SelfExplainClassifier
-from pellucid.selfexplain.evaluate import (
+from pellucid.selfexplain.concept_checks import (
     commonest_first_concept_share,
     concept_agreement,
     distinct_concepts_per_input,
@@ -14,13 +13,15 @@ from pellucid.selfexplain.evaluate import (
 from pellucid.selfexplain.phrases import ParsedExample
 from pellucid.selfexplain.settings import Retrieval
 
+RETRIEVALS: list[Retrieval] = ["words", "gil"]
+
 
 def run(*, classifier: Path, test: Path, predictions: Path) -> None:
     model = SelfExplainClassifier.load(classifier)
     encoded = model.read_whole([example.parse for example in read_jsonl(test, ParsedExample)], "lil")
     labels = [model.config.labels[int(text.logits.argmax())] for text in encoded]
     systems = [Predictions.of("label", labels)]
-    for retrieval in get_args(Retrieval):
+    for retrieval in RETRIEVALS:
         retrieved = model.nearest_concepts(encoded, retrieval)
         rows = [
             Prediction(item, " | ".join(concept.text for concept in concepts), {"concept_label_agreement": agreement})
