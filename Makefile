@@ -4,7 +4,7 @@ PORT ?= 5000
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 
-.PHONY: run reproduce test test-paper lint bench slurm ui results pictures parser setup lock
+.PHONY: run reproduce test test-slow test-paper lint bench slurm ui results pictures parser setup lock
 
 run: setup  ## The whole pipeline on the bundled sample
 	$(BIN)/snakemake --cores 8 --config preset=sample
@@ -15,8 +15,11 @@ reproduce: setup  ## The whole pipeline under the preset in params.yaml
 test: lint run  ## Linters, the sample pipeline, unit tests and workflow scenarios
 	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
 
+test-slow: setup  ## The longest workflow scenarios, and test-paper
+	$(BIN)/pytest --numprocesses 2 -m slow
+
 test-paper: setup  ## The whole paper preset, with tiny models, on small files in the official formats
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow tests/workflow/test_paper_preset.py
 
 lint: setup
 	$(BIN)/ruff check .

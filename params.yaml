@@ -66,6 +66,8 @@ selfexplain:
     refresh_steps: {sample: 19, cpu: 217, paper: 1000}  # A refresh re-encodes every concept. Try one an epoch.
     dropout: 0.1  # Before the label layer. Raise it if dev accuracy falls as the loss does.
     layer_rate_factor: 10  # The new layers start from scratch, so they learn this many times faster.
+    pooling: sentence_token  # What the label is read from. `mean` starts from a logistic regression, as `pellucid train` does.
+    balanced: false  # Whether a rare label counts as much as a common one.
   # Every `training` and `fine_tuning` group has these keys.
   training:
     epochs: {sample: 2, cpu: 2, paper: 5}  # Raise it while the best dev score is the last one.

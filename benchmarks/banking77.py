@@ -19,7 +19,7 @@ from pellucid.corpora.user_files.grid import Columns
 from pellucid.corpora.user_files.rows import read_rows
 from pellucid.models.backbones import SMALL_ENCODER, load_encoder
 from pellucid.selfexplain.baselines import bag_of_words_labels
-from pellucid.selfexplain.probe import fit_probe, suspect_labels, text_vectors
+from pellucid.selfexplain.probe import REGRESSION, fit_probe, suspect_labels, text_vectors
 from pellucid.selfexplain.recipe import MAX_TOKENS
 
 FLIPPED, DRAWS = 30, 5
@@ -54,7 +54,7 @@ def _scores(
     encoder = load_encoder(SMALL_ENCODER)
     probe = fit_probe(text_vectors(encoder, texts, MAX_TOKENS), labels)
     baselines = {
-        "bag_of_words": bag_of_words_labels(train, asked),
+        "bag_of_words": bag_of_words_labels(train, asked, **REGRESSION),
         "frozen_encoder": probe.predict(text_vectors(encoder, asked, MAX_TOKENS)).tolist(),
     }
     for system, predicted in baselines.items():

@@ -10,6 +10,7 @@ from pellucid import AoAReader, FocusGenerator, PostHocClassifier, RCMDScorer, S
 from pellucid.aoa.asking import split_candidates
 from pellucid.errors import InputError
 from pellucid.files import describe
+from pellucid.focus.sources import join_passages
 from pellucid.models.many import call_for_each
 from pellucid.models.saving import is_saved
 from pellucid.parsing.backends import load_parser, show_parses
@@ -95,7 +96,8 @@ def call(verb: str, model: Any, fields: Fields) -> Any:
         case "attribute":
             return model.attribute(source, fields.target.strip() or None, verify=fields.verify, **context)
         case "steer":
-            spans = [Span.of(fields.source, *offsets) for offsets in fields.highlights or []]
+            whole, _ = join_passages(source, fields.passages)
+            spans = [Span.of(whole, *offsets) for offsets in fields.highlights or []]
             options = {"strength": fields.strength, "with_unsteered": fields.with_unsteered}
             return model.steer(source, spans or None, **options, **context)
         case "answer":

@@ -17,8 +17,8 @@ VERBS = {"selfexplain": "classify", "rcmd": "compare", "focus": "steer", "aoa": 
 FIELDS = {
     "classify": ["text"],
     "compare": ["a", "b"],
-    "steer": ["source", "question", "strength", "prompt"],
-    "attribute": ["source", "target", "question", "prompt", "verify"],
+    "steer": ["source", "question", "passages", "highlights", "strength", "prompt"],
+    "attribute": ["source", "target", "question", "passages", "prompt", "verify"],
     "answer": ["document", "query", "candidates"],
 }
 """The columns that each verb reads. Others, such as an id or a true label, are passed over."""
@@ -34,12 +34,13 @@ class LoggedModel:
 
     def predict(self, model_input: Any) -> pandas.DataFrame:
         """A row for each input, with the fields of its result. A generator attributes if there is a column `target`."""
+        if isinstance(model_input, Mapping) and any(isinstance(value, str) for value in model_input.values()):
+            model_input = [model_input]  # One input, and not columns
         is_table = isinstance(model_input, pandas.DataFrame | Mapping)
-        given = model_input if is_table else as_list(model_input, "inputs")
-        table = pandas.DataFrame(given)
+        table = pandas.DataFrame(model_input if is_table else as_list(model_input, "inputs"))
         verb = "attribute" if self.verb == "steer" and "target" in table else self.verb
-        table = table.rename(columns={0: FIELDS[verb][0]})  # A plain list of texts
-        if len(table) and FIELDS[verb][0] not in table:
+        table = table.rename(columns=dict(enumerate(FIELDS[verb])))  # A plain list's columns have no names
+        if len(table) and FIELDS[verb][0] not in table and "passages" not in table:
             raise InputError(f"There is no column {FIELDS[verb][0]!r}. This model reads: {', '.join(FIELDS[verb])}.")
         columns = {name: as_list(table[name], name) for name in FIELDS[verb] if name in table}
         inputs = [

@@ -23,6 +23,7 @@ from pellucid import (
     fit_scorer,
 )
 from pellucid.errors import InputError
+from pellucid.selfexplain.evaluation import require_labels
 
 THINGS = ["film", "book", "game", "play", "story", "music", "plot", "cast"]
 TABLE = pandas.DataFrame(
@@ -104,6 +105,7 @@ def test_a_parquet_file_gives_what_a_csv_does(pellucid, models, tmp_path):
     [
         ("compare", {"a": ["A film."], "b": ["A book."]}, "links"),
         ("steer", {"source": ["A film. [[A book.]]"]}, "highlights"),
+        ("steer", {"passages": [["A film.", "A book."]], "highlights": [[(9, 16)]]}, "highlights"),
         ("steer", {"source": ["A film. A book."], "target": ["Good."]}, "claims"),
         ("answer", {"document": ["The cat saw a dog."], "query": ["The XXXXX ran."]}, "mentions"),
     ],
@@ -113,3 +115,18 @@ def test_each_kind_of_logged_model_gives_its_evidence(models, verb, columns, fie
 
     predicted = _load_pyfunc(str(models / verb)).predict(pandas.DataFrame(columns | {"id": [1]}, index=[9]))
     assert predicted[field][9]
+
+
+@pytest.mark.parametrize("given", [{"a": "A film.", "b": "A book."}, [["A film.", "A book."]]])
+def test_a_logged_model_takes_one_input_or_a_plain_list(models, given):
+    from pellucid.pyfunc import _load_pyfunc
+
+    assert _load_pyfunc(str(models / "compare")).predict(given).b.tolist() == ["A book."]
+
+
+def test_labels_of_every_pandas_type_become_the_same_text():
+    for kind in ("int64", "Int64", "float64", "category", "object"):
+        assert require_labels(pandas.Series([0, 1], dtype=kind)) == ["0", "1"]
+    assert require_labels([np.True_, False]) == ["True", "False"]
+    with pytest.raises(InputError, match="label at position 2"):
+        SelfExplainEstimator().fit(["a", "b"], pandas.Series(["x", None]))

@@ -4,6 +4,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from pellucid import RCMDScorer
+from pellucid.cli.serve.models import Models
+
 
 def test_only_this_machines_own_page_can_use_only_the_offered_models(app, models, tiny_encoder):
     client, form = app.test_client(), {"model": str(models / "compare"), "a": "good", "b": "good"}
@@ -47,12 +50,25 @@ def test_a_bad_input_is_named(app, models, inputs, message):
     assert (reply.status_code, message in reply.json["error"]) == (400, True)
 
 
-def test_work_stops_when_a_plain_client_hangs_up(address, models, endless_comparison):
+def test_work_stops_when_a_client_that_follows_it_hangs_up(address, models, endless_comparison):
     started, ended = endless_comparison
     connection = HTTPConnection(urlsplit(address).netloc)
     body = json.dumps({"model": str(models / "compare"), "a": "A", "b": "B"})
-    connection.request("POST", "/api/compare", body, {"Content-Type": "application/json"})
+    connection.request(
+        "POST", "/api/compare", body, {"Content-Type": "application/json", "Accept": "application/x-ndjson"}
+    )
     assert started.wait(120)
     assert not ended.is_set()
     connection.close()
     assert ended.wait(60)
+
+
+def test_a_model_that_was_saved_again_is_loaded_again(models, tmp_path):
+    scorer = RCMDScorer.load(models / "compare")
+    scorer.save(tmp_path / "model")
+    offered = Models([tmp_path], [])
+    first = offered.get("compare", str(tmp_path / "model"))
+    assert offered.get("compare", str(tmp_path / "model")) is first
+    scorer.method = "mean_pooling"
+    scorer.save(tmp_path / "model")
+    assert offered.get("compare", str(tmp_path / "model")).method == "mean_pooling"

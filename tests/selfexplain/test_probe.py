@@ -6,7 +6,7 @@ from pellucid import fit_classifier
 from pellucid.corpora.examples import LabelledText
 from pellucid.selfexplain.concepts import Concept, distinctive_concepts
 from pellucid.selfexplain.probe import choose_boost, fit_probe, suspect_labels, text_vectors
-from pellucid.selfexplain.recipe import _scores
+from pellucid.selfexplain.recipe import _scores, _warn_of_unpredicted
 
 
 def clouds(sizes, seed, apart=2.0):
@@ -47,7 +47,8 @@ def test_a_frozen_classifier_is_the_logistic_regression_even_on_a_long_text(tiny
 def test_accuracy_hides_a_label_that_is_never_predicted_but_the_warning_and_macro_f1_do_not(caplog):
     (overall, *_), (balanced,) = _scores({"selfexplain": ["usual"] * 10}, ["usual"] * 9 + ["rare"])
     assert (overall.value, balanced.value) == pytest.approx((90, 100 * 18 / 19 / 2))
-    assert "No held-out text was given 'rare'." in caplog.text
+    _warn_of_unpredicted(["usual"] * 90 + ["rare"] * 9 + ["single"], ["usual"] * 10)
+    assert "than they have: 'rare' (9), 'single' (1)." in caplog.text
 
 
 def test_filler_is_not_distinctive():

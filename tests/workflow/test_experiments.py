@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 
@@ -23,6 +24,7 @@ def test_an_experiment_shows_in_dvcs_metrics_and_plots(project, retraining):
     assert all(text in project.read("dvc_plots/index.html") for text in ("dev/spearman", "HEAD", "workspace"))
 
 
+@pytest.mark.slow
 def test_an_experiment_in_a_temporary_copy_logs_to_the_projects_store(project):
     from mlflow import MlflowClient
 

@@ -9,7 +9,7 @@ MODEL = "results/cpu/rcmd/clrcmd/seed_13/model/pellucid.json"
 CHECKPOINT = ".snakemake/checkpoints/*/*/*/training.safetensors"
 
 
-@pytest.mark.parametrize("devices", [1, 2])
+@pytest.mark.parametrize("devices", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_killed_training_resumes_and_ends_with_the_same_weights(project, devices):
     train, before = ("snakemake", MODEL, "--cores", "8", "--force"), project.read(MODEL)
     project.set("devices", devices)

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_a_clone_that_pulls_has_nothing_to_do(project, retraining, tmp_path):
     project.run("dvc", "remote", "add", "--default", "storage", str(tmp_path / "remote"))
     project.run("dvc", "push")
@@ -13,6 +16,7 @@ def test_a_clone_that_pulls_has_nothing_to_do(project, retraining, tmp_path):
     assert clone.pending() == retraining
 
 
+@pytest.mark.slow
 def test_a_clone_with_no_remote_runs_everything_and_gets_the_same_table(project):
     clone = project.clone()
     assert {"download_stsb", "rcmd_triplets", "rcmd_train", "rcmd_tables"} <= clone.jobs("dvc", "repro", "rcmd")

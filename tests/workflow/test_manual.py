@@ -25,6 +25,7 @@ def reviews():
 
 def test_the_readmes_commands_run_on_a_users_files(environment, reviews, tmp_path):
     write_csv(tmp_path / "tickets.csv", ["text", "label"], reviews)
+    write_csv(tmp_path / "labelled.csv", ["text", "label"], reviews[:5])
     write_csv(tmp_path / "new.csv", ["text"], [[text] for text, _ in reviews[:3]])
     lines = next(block for block in blocks(PAGES[0], "sh") if block.startswith("pellucid ")).splitlines()
     *commands, serve = (shlex.split(line, comments=True) for line in lines)

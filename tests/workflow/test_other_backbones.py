@@ -1,10 +1,13 @@
 import shutil
 
+import pytest
+
 
 def planned(project):
     return {job.split("/")[1] for job in project.planned("rcmd") if job.endswith("/train")}
 
 
+@pytest.mark.slow
 def test_another_backbone_trains_its_own_two_systems_and_counts_by_its_content(project, tiny_encoder, tmp_path):
     folder = shutil.copytree(tiny_encoder, tmp_path / "other")
     project.set("rcmd.other_backbones", {"other": {"backbone": str(folder), "training": {"epochs": 2}}})

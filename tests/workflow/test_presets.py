@@ -1,8 +1,11 @@
 import csv
 
+import pytest
+
 SAMPLE = ("--config", "preset=sample")
 
 
+@pytest.mark.slow
 def test_one_presets_run_does_not_disturb_anothers_and_dvc_compares_under_it_too(project):
     assert "rcmd_train" in project.snakemake(*SAMPLE)
     assert project.run("git", "status", "--porcelain") == "?? reports/sample/\n"

@@ -3,7 +3,6 @@
 import csv
 from collections.abc import Sequence
 from pathlib import Path
-from textwrap import shorten
 from typing import Any
 
 from pellucid.corpora.user_files.grid import Row
@@ -27,6 +26,6 @@ def show_suspects(rows: Sequence[Row], file: Path | None, trained: Trained[Any])
     print("Labels that are most likely wrong, by cross-validation with the frozen encoder")
     for row in suspects[:MOST_PRINTED]:
         print(printable(f"  {rows[row.index].place}: {row.label}, but it reads like {row.suggested}"))
-        print(printable(f"    {shorten(row.text, 110, placeholder='…')}"))
+        print(printable(f"    {row.text[:110]}{'…' * (len(row.text) > 110)}"))
     where = f"{file} has them all" if file else "--suspects FILE writes them all"
     print(printable(f"It would give another label to {len(suspects)} of the {len(rows)} rows. {where}."), end="\n\n")

@@ -113,6 +113,8 @@ def _attribution(result: Attribution) -> Lines:
         yield Text(printable(claim.text), "bold")
         yield f"  {result.written(claim.sentences[0], 2) if claim.status == 'traced' else '':>7}  {claim.finding}"
         yield from (f"{'':11}Stands in for it: {span.text}" for span in claim.stand_ins)
+    if any(claim.repeats for claim in result.claims):
+        yield "  * includes a share of what the sentence and its stand-ins matter together. Alone, it matters less."
     yield from _unseen([], result.target_unread)
 
 

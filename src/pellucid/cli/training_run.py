@@ -1,6 +1,7 @@
 """What every `pellucid train` does before and after its training: check the place, resume, save, report and track."""
 
 import logging
+import os
 import shlex
 import time
 from collections import Counter, defaultdict
@@ -112,12 +113,11 @@ class TrainingRun:
             except SetupError as error:
                 logger.warning("The model is saved, but %s", str(error).partition("\n")[0])
             else:
-                logger.info(
-                    "Logged to MLflow as %s, in the experiment train_%s. `pellucid ui` shows it.", address, self.verb
-                )
+                logger.info("Logged to MLflow, in the experiment train_%s. `pellucid ui` shows it.", self.verb)
+                logger.info("Its model is %s.", address)
 
     def _track(self, trained: "Trained[Any]") -> str:
-        """Returns the address of the model in MLflow."""
+        """Returns where MLflow has the model."""
         import torch
         from pydantic_core import to_jsonable_python
 
@@ -126,7 +126,7 @@ class TrainingRun:
         from pellucid.pipeline.nesting import flatten
         from pellucid.pipeline.records import Cost
         from pellucid.pipeline.runs import Run, curves_of
-        from pellucid.pipeline.tracking import log_run_with_model
+        from pellucid.pipeline.tracking import log_run_with_model, tracking_uri
 
         settings = flatten(to_jsonable_python(trained.settings)) | {"data": self.data, "out": self.out}
         if self.data.is_file():
@@ -142,7 +142,8 @@ class TrainingRun:
         params = {key: str(value) for key, value in settings.items()}
         name = self.out.resolve().name
         run = Run(digest([started, params]), f"train_{self.verb}", name, params, metrics, curves, seconds, cost)
-        return log_run_with_model(run, self.out)
+        store = "" if os.environ.get("MLFLOW_TRACKING_URI") else f", under MLFLOW_TRACKING_URI={tracking_uri()}"
+        return log_run_with_model(run, self.out) + store
 
 
 def _metric_names(labels: Collection[str]) -> dict[str, str]:

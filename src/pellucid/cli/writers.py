@@ -141,7 +141,11 @@ def _last_cells(result: object, row: Row) -> dict[str, str | float]:
                 "target_unread": _joined(result.target_unread),
                 "question": result.question,
                 "best_passage": result.passages[0].id if result.passages and result.traced else "",
-                "evidence": "estimated" if estimated else "measured",
+                "evidence": "estimated"
+                if estimated
+                else "shared"
+                if result.is_shared(result.sentences[0])
+                else "measured",
             }
         case Steering():
             return {"question": result.question}

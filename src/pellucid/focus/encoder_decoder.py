@@ -12,6 +12,7 @@ from pellucid.focus.examples import FocusExample
 from pellucid.focus.generation import generate
 from pellucid.focus.generator import Generator
 from pellucid.focus.likelihood import target_log_probabilities
+from pellucid.focus.looping import before_the_loop
 from pellucid.focus.parts import split_into_parts
 from pellucid.focus.scores import Scores
 from pellucid.focus.settings import FocusSettings, SteeringMethod
@@ -41,7 +42,8 @@ class EncoderDecoder:
 
     def write(self, example: FocusExample, method: SteeringMethod | None = None, strength: float = 1) -> str:
         model, steerer = self.generator, self._steerer(example, method, strength)
-        return generate(model.backbone, [example], steerer, model.settings, model.memory_mb)[0]
+        (output,) = generate(model.backbone, [example], steerer, model.settings, model.memory_mb)
+        return before_the_loop(output) if method == "adaptive_offset" else output
 
     def attribute(
         self, example: FocusExample, passages: Sequence[Span], method: AttributionMethod, verify: int

@@ -70,15 +70,24 @@ class Attribution(Result, Displayable):
     passages: list[Passage] = field(default_factory=list)
     """If the source was given as passages: those that were read, best first."""
     verified: list[Span] = field(default_factory=list)
-    """Under `cached_loo`, the sentences that were really deleted. Every other score is an estimate."""
+    """Under `cached_loo`, the sentences that were really deleted. Every other score is an estimate.
+
+    The score of one that is among a claim's `repeats` still includes its share of theirs.
+    """
 
     def is_estimate(self, span: Span) -> bool:
         measured = not isinstance(span, Passage) and Span(span.text, span.start, span.end) in self.verified
         return self.method == "cached_loo" and not measured
 
+    def is_shared(self, span: Span) -> bool:
+        """Whether its score includes a share of what it and its repeats matter together."""
+        return any(
+            span.start == other.start and span.end == other.end for claim in self.claims for other in claim.repeats
+        )
+
     def written(self, span: ScoredSpan, digits: int = 1) -> str:
-        """Its score, marked if that is an estimate."""
-        return "≈" * self.is_estimate(span) + signed(span.score, digits).removeprefix("≈")
+        """Its score, with ≈ if that is an estimate, and * if it is shared."""
+        return "≈" * self.is_estimate(span) + signed(span.score, digits).removeprefix("≈") + "*" * self.is_shared(span)
 
     def passage_of(self, span: Span) -> str:
         """Its id, or nothing if the source was one text."""

@@ -16,9 +16,9 @@ def majority_label(train: Sequence[LabelledText]) -> str:
     return Counter(example.label for example in train).most_common(1)[0][0]
 
 
-def bag_of_words_labels(train: Sequence[LabelledText], texts: Sequence[str]) -> list[str]:
-    """Logistic regression on TF-IDF, at scikit-learn's defaults."""
-    model = make_pipeline(TfidfVectorizer(), LogisticRegression())
+def bag_of_words_labels(train: Sequence[LabelledText], texts: Sequence[str], **settings: object) -> list[str]:
+    """Logistic regression on TF-IDF, at scikit-learn's defaults unless there are `settings`."""
+    model = make_pipeline(TfidfVectorizer(), LogisticRegression(**settings))
     model.fit([example.text for example in train], [example.label for example in train])
     return [str(label) for label in model.predict(texts)]
 

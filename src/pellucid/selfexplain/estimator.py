@@ -5,11 +5,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from pellucid.errors import InputError
 from pellucid.models.backbones import SMALL_ENCODER
+from pellucid.selfexplain.evaluation import require_labels
 from pellucid.selfexplain.recipe import fit_classifier
 from pellucid.selfexplain.results import Classification
 from pellucid.text.subwords import require_texts
@@ -40,8 +40,7 @@ class SelfExplainEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc
 
     def fit(self, X: Any, y: Any) -> Self:
         labels = column_or_1d(y)
-        check_classification_targets(labels)
-        self.trained_ = fit_classifier(_texts(X), list(map(str, labels)), **self.get_params())
+        self.trained_ = fit_classifier(_texts(X), require_labels(labels), **self.get_params())
         self.classes_: NDArray[Any] = np.unique(labels)
         return self
 
@@ -49,7 +48,7 @@ class SelfExplainEstimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc
         """[text, class], in the order of `classes_`."""
         check_is_fitted(self)
         model = self.trained_.model
-        columns = [model.labels.index(str(label)) for label in self.classes_]  # As text, 10 sorts before 2
+        columns = [model.labels.index(label) for label in require_labels(self.classes_)]  # As text, 10 sorts before 2
         return model.logits(_texts(X)).double().softmax(1)[:, columns].numpy()
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from scipy.stats import binomtest
@@ -160,8 +161,13 @@ def evaluate_classifier(
 
 def require_labels(labels: Iterable[object]) -> list[str]:
     """Whole numbers and truth values, as a table's column often has them, become their text."""
-    listed = as_list(labels, "labels")
-    return require_texts([str(label) if isinstance(label, Integral) else label for label in listed], "label")
+
+    def text(label: Any) -> Any:
+        if isinstance(label, float | np.floating) and float(label).is_integer():  # As pandas has them beside a NaN
+            return str(int(label))
+        return str(label) if isinstance(label, Integral | np.bool_) else label
+
+    return require_texts(map(text, as_list(labels, "labels")), "label")
 
 
 def label_scores(gold: Sequence[str], predicted: Sequence[str]) -> list[LabelScore]:
@@ -223,5 +229,5 @@ def _warnings(
     if isinstance(classifier, SelfExplainClassifier):
         trained_on = {same_text(concept.source) for concept in classifier.store.concepts}
         if seen := sum(same_text(text) in trained_on for text in texts):
-            warnings.append(f"The model was trained on at least {seen} of the {len(texts)} texts, which flatters it.")
+            warnings.append(f"The model was trained on at least {seen:,} of these {len(texts):,} texts.")
     return warnings

@@ -24,6 +24,8 @@ Vectors = NDArray[np.float32]
 
 FINAL_C, SOFT_C = 100.0, 10.0
 """scikit-learn's inverse penalties. The softer fit leaves fine-tuning more to learn, and follows bad labels less."""
+REGRESSION = {"C": FINAL_C, "class_weight": "balanced", "max_iter": 1000}
+"""The bag of words gets these settings too, so that it is a fair rival."""
 BOOSTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5)
 FOLDS = 5
 
@@ -38,7 +40,7 @@ def text_vectors(backbone: Backbone, texts: Sequence[str], max_tokens: int) -> V
 
 def fit_probe(vectors: Vectors, labels: Sequence[str], c: float = FINAL_C, boost: float = 0) -> Any:
     """Every label weighs the same in all, however few its texts. Its logit then loses `boost` times its log count."""
-    probe = LogisticRegression(C=c, class_weight="balanced", max_iter=1000).fit(vectors, labels)
+    probe = LogisticRegression(**REGRESSION | {"C": c}).fit(vectors, labels)
     log_counts = np.log(np.unique(labels, return_counts=True)[1])
     probe.intercept_ -= boost * (np.diff(log_counts) if len(log_counts) == 2 else log_counts)
     return probe

@@ -23,7 +23,7 @@ from pellucid.selfexplain.deletion.teaching import teach_deletion
 from pellucid.selfexplain.evaluation import label_scores, require_labels
 from pellucid.selfexplain.phrases import ParsedExample, parse_examples
 from pellucid.selfexplain.plain import distinct_labels, require_sentence_token
-from pellucid.selfexplain.probe import choose_boost, copy_probe, fit_probe, suspect_labels, text_vectors
+from pellucid.selfexplain.probe import REGRESSION, choose_boost, copy_probe, fit_probe, suspect_labels, text_vectors
 from pellucid.selfexplain.settings import ConceptSettings, DeletionHeadSettings, SelfExplainSettings
 from pellucid.selfexplain.train import first_store, split_long_texts, train_classifier
 from pellucid.text.subwords import require_texts
@@ -97,6 +97,7 @@ def fit_classifier(
         vectors = text_vectors(encoder, texts, window)
         classifier.store = first_store(encoder, parsed, ConceptSettings(), window)
     predictions["selfexplain"] = fit_probe(vectors[train], train_labels, boost=boost).predict(vectors[dev]).tolist()
+    _warn_of_unpredicted(labels, predictions["selfexplain"])
     scores, balanced = _scores(predictions, [labels[n] for n in dev])
     # With five texts to a label, the one that was held out is worth several points.
     copy_probe(fit_probe(vectors, labels, boost=boost), classifier.layers)
@@ -162,7 +163,7 @@ def _some(examples: list[ParsedExample], words: int, seed: int) -> list[Parse]:
 def _simple_baselines(train: list[LabelledText], texts: list[str]) -> dict[str, list[str]]:
     predictions = {"majority_label": [majority_label(train)] * len(texts)}
     with suppress(ValueError):  # The bag of words fails if the texts are only emoji or single characters
-        predictions["bag_of_words"] = bag_of_words_labels(train, texts)
+        predictions["bag_of_words"] = bag_of_words_labels(train, texts, **REGRESSION)
     return predictions
 
 
@@ -173,13 +174,16 @@ def _scores(predictions: dict[str, list[str]], gold: list[str]) -> tuple[list[De
         for system, predicted in predictions.items():
             right = [ours == true for ours, true in zip(predicted, gold, strict=True) if label in (None, true)]
             scores.append(DevScore(system, "accuracy", 100 * fmean(right), len(right), label))
-    if missed := [label for label, _ in counts.most_common() if label not in predictions["selfexplain"]]:
-        logger.warning(
-            "No held-out text was given %s. They may need more examples, or overlap with other labels.",
-            ", ".join(map(repr, missed[:10])) + (f" or {len(missed) - 10} more labels" if missed[10:] else ""),
-        )
     balanced = [
         DevScore(system, "macro_f1", fmean(score.f1 for score in label_scores(gold, predicted)), len(gold))
         for system, predicted in predictions.items()
     ]
     return scores, balanced
+
+
+def _warn_of_unpredicted(labels: Sequence[str], predicted: Sequence[str]) -> None:
+    if missed := [f"{label!r} ({count})" for label, count in Counter(labels).most_common() if label not in predicted]:
+        logger.warning(
+            "These labels were never predicted for a held-out text, and may need more texts than they have: %s.",
+            ", ".join(missed[:10]) + (f" and {len(missed) - 10} more" if missed[10:] else ""),
+        )

@@ -142,3 +142,18 @@ def test_passages_have_ids_and_many_inputs_name_a_bad_one(llama, tiny_t5, genera
 def test_a_model_whose_attention_is_of_another_kind_is_refused(build):
     with pytest.raises(InputError, match="bloom model, whose attention Pellucid cannot reproduce"):
         build("bloom", "eager", layer_types=None)
+
+
+def test_a_verified_score_is_the_real_fall_unless_it_is_marked_as_shared(llama, monkeypatch):
+    monkeypatch.setattr("pellucid.focus.chat.cached_loo._repeats", lambda *_: [0, 2])
+    monkeypatch.setattr(
+        "pellucid.focus.chat.cached_loo._credit", lambda alone, *_: 0 * alone + torch.tensor([1, 0, 1, 0, 0])
+    )
+    result = llama.attribute(SOURCE, ANSWER, question=QUESTION, verify=5)
+    exact = {
+        span.start: span.score for span in llama.attribute(SOURCE, ANSWER, question=QUESTION, method="loo").sentences
+    }
+    differs = [span.score != pytest.approx(exact[span.start], abs=1e-3) for span in result.sentences]
+    assert [result.written(span).endswith("*") for span in result.sentences] == differs
+    assert sum(differs) == 2
+    assert "deleting it alone costs less" in result._repr_html_()

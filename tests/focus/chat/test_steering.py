@@ -13,7 +13,9 @@ SOURCE, QUESTION = "The film is long. The music is good. The book is dull.", "Is
 MARKED = [SOURCE.replace(text, f"[[{text}]]") for text in ("The film is long.", "The book is dull.")]
 
 
-def test_unsteered_output_is_the_models_own(any_family, own_prompt):
+@pytest.mark.parametrize("penalty", [1.0, 3.0])
+def test_unsteered_output_is_the_models_own(any_family, own_prompt, penalty):
+    any_family.backbone.model.generation_config.repetition_penalty = penalty
     ids = torch.tensor([own_prompt(any_family, f"{SOURCE}\n\n{QUESTION}")])
     written = any_family.backbone.model.generate(ids, max_new_tokens=8, do_sample=False)[0, ids.shape[1] :]
     own = any_family.backbone.tokenizer.decode(written, skip_special_tokens=True).strip()
@@ -103,3 +105,21 @@ def test_vectors_are_taught_from_texts_alone_and_leave_the_weights(llama, tmp_pa
 def test_an_encoder_decoder_still_needs_targets(tiny_t5):
     with pytest.raises(InputError, match="needs a target for each source"):
         fit_generator([f"The film {n} is long. It is good." for n in range(12)], backbone=str(tiny_t5))
+
+
+def test_a_steered_output_ends_where_it_starts_over(llama, monkeypatch):
+    tokenizer, said = llama.backbone.tokenizer, "It takes 30 days. It takes 14 days."
+    script = tokenizer(f"{said} It takes 30 days." + " It takes 30 days." * 20)["input_ids"]
+    llama.settings = llama.settings.model_copy(update={"max_target_tokens": 100})
+    written = []
+
+    def run(model, context, ids, real=None):
+        written.append(script[len(written)])
+        return torch.eye(len(tokenizer))[written[-1]][None, None]
+
+    llama.steer(MARKED[0], strength=0)  # The source is read, and kept
+    monkeypatch.setattr("pellucid.focus.chat.decoder.run", run)
+    assert llama.steer(MARKED[0]).output == said
+    assert len(written) < 50
+    written.clear()
+    assert llama.steer(MARKED[0], strength=0).output.count("30 days") > 3

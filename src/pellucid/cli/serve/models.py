@@ -10,6 +10,7 @@ from typing import Any
 
 from pellucid.calls import KINDS, LOADERS
 from pellucid.errors import InputError
+from pellucid.files import MANIFEST
 from pellucid.models.backbones import SMALL_CHAT_MODEL, SMALL_ENCODER, SMALL_GENERATOR
 from pellucid.models.saving import is_saved, saved_kind
 
@@ -22,7 +23,7 @@ PRETRAINED = {
 }
 """Offered after the user's own, and downloaded only if they are used."""
 
-MOST_LOADED = 3
+MOST_LOADED = 4
 MAX_DEPTH = 6
 NOT_SEARCHED = {"node_modules", "site-packages", "provenance", "systems", "fine_tuned", "keyword_model"}
 """The last four hold the pipeline's notes and its rival systems."""
@@ -37,7 +38,7 @@ class Models:
         for verb, name in self._named:
             if verb not in KINDS or verb == "parse" or not name:
                 raise InputError("--model takes a verb and a name, such as attribute=facebook/bart-large-cnn.")
-        self._loaded: dict[tuple[str, str], Any] = {}
+        self._loaded: dict[object, Any] = {}
         self._loading = Lock()
         self.find()
 
@@ -55,7 +56,8 @@ class Models:
         """Models load one at a time, as transformers needs. Meanwhile, those that are loaded can be used."""
         if name not in self._offered[verb] and name not in self.find()[verb]:
             raise InputError(f"{name!r} is not among the models for {verb}. Reload the page.")
-        key = KINDS[verb], name
+        # Each verb has its own copy, as a generator's calls take turns. A model that was trained again is a new one.
+        key = verb, name, is_saved(Path(name)) and Path(name, MANIFEST).stat().st_mtime_ns
         if (model := self._loaded.get(key)) is None:
             with self._loading:
                 model = self._loaded.get(key) or LOADERS[KINDS[verb]](name)
@@ -63,7 +65,7 @@ class Models:
         self._use(key, model)
         return model
 
-    def _use(self, key: tuple[str, str], model: Any) -> None:
+    def _use(self, key: object, model: Any) -> None:
         """The model that has gone longest unused makes room."""
         others = [item for item in self._loaded.items() if item[0] != key]
         self._loaded = dict([*others, (key, model)][-MOST_LOADED:])

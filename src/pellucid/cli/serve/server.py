@@ -1,9 +1,9 @@
 """The page, and a route for each verb."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
-from socket import socket
 from typing import Any
 
 from flask import Flask, Response, request
@@ -53,14 +53,10 @@ def create_app(models: Models) -> Flask:
     def run(verb: str) -> Response:
         if verb not in KINDS:
             raise NotFound
-        work, client = _work(verb, models, request.get_json()), request.environ.get("werkzeug.socket")
+        load, use = _task(verb, models, request.get_json())
         if request.accept_mimetypes.best == LINES:
-            return Response(_progress_and_reply(work, client), mimetype=LINES)
-        for _ in work.stages(client):
-            pass
-        if not work.outcome.done():
-            raise InputError("The connection was closed, so the work was stopped.")
-        return Response(json_line(work.outcome.result()), mimetype="application/json")
+            return Response(_progress_and_reply(Work(load, use)), mimetype=LINES)
+        return Response(json_line(use(load())), mimetype="application/json")
 
     app.register_error_handler(PellucidError, lambda error: ({"error": str(error)}, 400))
     app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
@@ -73,7 +69,8 @@ def create_app(models: Models) -> Flask:
     return app
 
 
-def _work(verb: str, models: Models, given: object) -> Work:
+def _task(verb: str, models: Models, given: object) -> tuple[Callable[[], Any], Callable[[Any], object]]:
+    """How to load a request's model, and how to make the reply with it."""
     try:
         body = Body.model_validate(given)
     except ValidationError as error:
@@ -87,14 +84,15 @@ def _work(verb: str, models: Models, given: object) -> Work:
         result = call(verb, model, fields)
         return {"result": result, "html": result.__html__()}
 
-    return Work(lambda: models.get(verb, body.model), reply)
+    return lambda: models.get(verb, body.model), reply
 
 
-def _progress_and_reply(work: Work, client: socket | None) -> Iterator[str]:
-    for stage in work.stages(client):
-        yield json_line({"progress": stage}) + "\n"
-    if work.outcome.done():
-        try:
-            yield json_line(work.outcome.result()) + "\n"
-        except PellucidError as error:
-            yield json_line({"error": str(error)}) + "\n"
+def _progress_and_reply(work: Work) -> Iterator[str]:
+    """Once the client has left, a line cannot be sent. The server then closes this, which stops the work."""
+    with closing(work.stages()) as stages:
+        for stage in stages:
+            yield json_line({"progress": stage}) + "\n"
+    try:
+        yield json_line(work.outcome.result()) + "\n"
+    except PellucidError as error:
+        yield json_line({"error": str(error)}) + "\n"

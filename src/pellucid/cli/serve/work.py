@@ -1,10 +1,8 @@
 """A request's work, in a thread of its own, so that it can be watched and stopped."""
 
-import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, wait
-from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 
 from torch.nn.modules.module import register_module_forward_pre_hook
@@ -38,11 +36,11 @@ class Work(threading.Thread):
         except Exception as error:
             self.outcome.set_exception(error)
 
-    def stages(self, client: socket.socket | None) -> Iterator[Stage]:
-        """Start, and say how far it has come until it is done. It is abandoned if the client leaves first."""
+    def stages(self) -> Generator[Stage, None, None]:
+        """Start, and say how far it has come until it is done. It is abandoned if this is closed first."""
         self.start()
         try:
-            while not wait([self.outcome], SECONDS_BETWEEN_LOOKS).done and not (client and _has_left(client)):
+            while not wait([self.outcome], SECONDS_BETWEEN_LOOKS).done:
                 yield self._stage
         finally:
             self._abandoned = True
@@ -54,15 +52,6 @@ class Work(threading.Thread):
     def _note(self, stage: Stage) -> None:
         self.stop_if_abandoned()
         self._stage = stage if stage.total > 1 else Stage(stage.description, 0, 0)
-
-
-def _has_left(client: socket.socket) -> bool:
-    with DefaultSelector() as selector:
-        selector.register(client, EVENT_READ)
-        try:
-            return bool(selector.select(0)) and not client.recv(1, socket.MSG_PEEK)
-        except OSError:
-            return True
 
 
 def _before_any_layer(*_: object) -> None:

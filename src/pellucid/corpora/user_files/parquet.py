@@ -15,7 +15,7 @@ def read_parquet(data: bytes, columns: Columns, name: str) -> list[Row]:
     try:
         table = parquet.ParquetFile(pyarrow.BufferReader(data)).read()
         values = [column.to_pylist() for column in table.columns]
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
+    except (pyarrow.ArrowException, OSError, OverflowError, ValueError) as error:
         raise InputError(f"{name} cannot be read as a Parquet file: {error}") from None
     if (found := columns.find(table.column_names)) is None:
         raise columns.not_found(name, [table.column_names])
@@ -25,7 +25,7 @@ def read_parquet(data: bytes, columns: Columns, name: str) -> list[Row]:
             raise InputError(f"{name}: {field} should be text, and not {kind}.")
         if field == "candidates":
             values[place] = ["|".join(map(str, v)) if isinstance(v, list) else v for v in values[place]]
-        if pyarrow.types.is_binary(kind) or pyarrow.types.is_large_binary(kind):
+        if any(isinstance(value, bytes) for value in values[place]):
             raise InputError(f"{name}: {field} should be text, and not bytes.")
     body = enumerate(([_cell(value) for value in row] for row in zip(*values, strict=True)), start=1)
     return rows_under((0, table.column_names), body, columns, name, "row")

@@ -12,6 +12,7 @@ from transformers import RepetitionPenaltyLogitsProcessor
 from pellucid.display.progress import track
 from pellucid.errors import InputError
 from pellucid.focus.chat.attention import Context, Layer, run
+from pellucid.focus.looping import before_the_loop
 from pellucid.models.backbones import Backbone
 from pellucid.models.batching import pad
 from pellucid.models.devices import device_of
@@ -69,26 +70,41 @@ class Decoder:
         return logits.log_softmax(2).gather(2, ids[:, -longest:, None])[..., 0] * real[:, -longest:]
 
     @torch.no_grad()
-    def write(self, context: Context, questions: Sequence[Sequence[int]], max_tokens: int) -> list[str]:
-        """Each row's greedy answer. A model with no chat template would never stop, so it gets one line."""
+    def write(
+        self,
+        context: Context,
+        questions: Sequence[Sequence[int]],
+        max_tokens: int,
+        *,
+        source: Sequence[int] = (),
+        until_loop: bool = False,
+    ) -> list[str]:
+        """Each row's greedy answer. A model with no chat template would never stop, so it gets one line.
+
+        `source` is the context's tokens. As in transformers, the model's own penalty on repetition counts them too.
+        """
         ids, real = (side.flip(1) for side in pad([row[::-1] for row in questions], 0, self.device))
         penalty = RepetitionPenaltyLogitsProcessor(float(self.model.generation_config.repetition_penalty or 1))
+        prompts = torch.cat([ids.new_tensor(source).expand(len(ids), -1), ids.where(real, ids[:, -1:])], dim=1)
         written, going = ids[:, :0], torch.ones(len(ids), dtype=torch.bool, device=self.device)
         answers: list[list[int]] = [[] for _ in questions]
         while going.any() and written.shape[1] < max_tokens:
             logits = run(self.model, context, ids, None if written.numel() else real)[:, 0]
-            ids = penalty(written, logits).argmax(1, keepdim=True)
+            ids = penalty(torch.cat([prompts, written], dim=1), logits).argmax(1, keepdim=True)
             written = torch.cat([written, ids], dim=1)
             for row, token in enumerate(ids[:, 0].tolist()):
                 if going[row] and token not in self.ends:
                     answers[row].append(token)
-                if token in self.ends or self._ends_a_line(answers[row]):
+                if token in self.ends or self._is_complete(answers[row], until_loop):
                     going[row] = False
         texts = [self.tokenizer.decode(answer, skip_special_tokens=True).strip() for answer in answers]
+        texts = list(map(before_the_loop, texts)) if until_loop else texts
         return texts if self.tokenizer.chat_template else [text.partition("\n")[0] for text in texts]
 
-    def _ends_a_line(self, answer: list[int]) -> bool:
-        return not self.tokenizer.chat_template and "\n" in self.tokenizer.decode(answer).lstrip()
+    def _is_complete(self, answer: list[int], until_loop: bool) -> bool:
+        text = self.tokenizer.decode(answer).lstrip()
+        ends_a_line = not self.tokenizer.chat_template and "\n" in text
+        return ends_a_line or (until_loop and before_the_loop(text, finished=False) != text)
 
     @torch.no_grad()
     def _require_own_logits(self, name: str) -> None:

@@ -36,14 +36,18 @@ class ChatModel:
         return prompt.source, prompt.answer
 
     def write(self, example: FocusExample, method: SteeringMethod | None = None, strength: float = 1) -> str:
-        return self.write_each(example, method, [(example.highlights, strength)])[0]
+        return self.write_each(example, method, [(example.highlights, strength)], until_loop=method is not None)[0]
 
     @torch.no_grad()
-    def write_each(self, example: FocusExample, method: SteeringMethod | None, rows: Sequence[Row]) -> list[str]:
+    def write_each(
+        self, example: FocusExample, method: SteeringMethod | None, rows: Sequence[Row], *, until_loop: bool = False
+    ) -> list[str]:
         """Several outputs for one source take little longer than one."""
         source = self.highlighted(example, rows)
         questions, length = [source.prompt.question] * len(rows), self.generator.settings.max_target_tokens
-        return self.decoder.write(self.steered(source, method), questions, length)
+        return self.decoder.write(
+            self.steered(source, method), questions, length, source=source.cache.ids, until_loop=until_loop
+        )
 
     def highlighted(self, example: FocusExample, rows: Sequence[Row]) -> Highlighted:
         prompt = build_prompt(self.generator.backbone, replace(example, target=""), self.generator.settings)
