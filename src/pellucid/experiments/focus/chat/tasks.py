@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from pellucid.experiments.focus import metrics
-from pellucid.experiments.focus.chat.cases import Case
+from pellucid.experiments.focus.chat.cases import Case, says
 from pellucid.experiments.focus.systems import FocusSetup
 from pellucid.files import read_jsonl
 from pellucid.focus.examples import write_marks
+from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.declarations import (
     Claim,
     Entry,
@@ -87,6 +88,7 @@ STEERED: Described = {
     ),
     "focus_vectors": ("addition", "Self-taught vectors", "Vectors on the cache, trained on the model's own writing."),
 }
+ELSEWHERE = "answer_elsewhere"
 OURS = ("adaptive_offset", "focus_vectors")
 
 
@@ -111,6 +113,12 @@ def chat_tasks(setup: FocusSetup) -> list[Task]:
                 setup.settings(size, "split", "data_seed"),
             )
             tasks.append(replace(task, data=setup.caption(dataset).of_split(split), dev=split == "dev"))
+            if name == "chat_answers":
+                caption = Caption(
+                    f"{setup.caption(dataset).title}, answer elsewhere",
+                    "The rows whose answer is in neither the highlight nor the question, so that copying them fails.",
+                )
+                tasks.append(replace(tasks[-1], dataset=f"{task.dataset}/{ELSEWHERE}", subset=ELSEWHERE, data=caption))
     return tasks
 
 
@@ -175,5 +183,9 @@ def _system(
 
 
 def _read_items(path: Path) -> list[Item]:
-    cases = read_jsonl(path, Case)
-    return [Item(case.group, case.question, case.target, write_marks(case.source, case.highlights)) for case in cases]
+    items = []
+    for case in read_jsonl(path, Case):
+        given = any(says(text, case.target) for text in [case.question, *(span.text for span in case.highlights)])
+        marked = write_marks(case.source, case.highlights)
+        items.append(Item(case.group, case.question, case.target, marked, [] if given else [ELSEWHERE]))
+    return items
