@@ -36,7 +36,7 @@ def test_an_answer_shows_its_mentions_and_the_query_words_behind_them(system):
     assert sorted(query[span.start : span.end] for span in result.query_words) == [".", "The", "XXXXX", "blue"]
     assert [sum(span.score for span in spans) for spans in (result.mentions, result.query_words)] == [probability] * 2
     assert [span.text for span in result.unknown] == ["zebra"]
-    assert ["<mark" in part for part in result._repr_html_().split("Query")] == [True, True]
+    assert ["<mark" in part for part in result._repr_html_().split("Candidate")] == [True, True]
 
 
 @pytest.mark.parametrize("others", [[], ["absent"]])

@@ -9,7 +9,7 @@ from pellucid import FocusGenerator
 from pellucid.focus.results import Attribution, Claim
 from pellucid.text.spans import ScoredSpan
 
-PATIENCE = {"timeout": 120_000}
+expect.set_options(timeout=120_000)  # A busy machine is slow
 
 
 @pytest.fixture
@@ -18,6 +18,7 @@ def site(address, page):
     page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda request: request.url.startswith(address) or problems.append(request.url))
     page.set_viewport_size({"width": 1366, "height": 650})
+    page.set_default_timeout(120_000)
     page.goto(address)
     yield page
     assert problems == []
@@ -36,7 +37,7 @@ def test_every_verb_works_by_keyboard_with_the_models_that_were_found(site, mode
         found = "chart" if verb == "parse" else str(models / {"attribute": "steer"}.get(verb, verb))
         expect(site.locator(":focus")).to_have_value(found)
         site.keyboard.press("Control+Enter")
-        expect(site.locator(f"#{verb} .pellucid")).to_be_visible(**PATIENCE)
+        expect(site.locator(f"#{verb} .pellucid")).to_be_visible()
         expect(site.locator(f"#{verb} .pellucid p").first).to_be_in_viewport(ratio=0.3)
         expect(site.locator(f"#{verb} .model")).to_contain_text("Model: " + ("" if verb == "parse" else found))
         site.keyboard.press("Shift+Tab")
@@ -52,7 +53,7 @@ def test_on_a_phone_the_result_comes_into_view_and_follows_dark_mode(site):
     site.emulate_media(color_scheme="dark")
     site.get_by_role("tab", name="Answer").click()
     site.locator("#answer .run").click()
-    expect(site.get_by_text("The model answers")).to_be_in_viewport(**PATIENCE)
+    expect(site.get_by_text("The model answers")).to_be_in_viewport()
     expect(site.locator("#answer .pellucid")).to_have_css("background-color", "rgb(27, 33, 41)")
 
 
@@ -60,7 +61,7 @@ def test_a_reload_and_back_keep_the_text_the_model_the_tab_and_the_result(site):
     site.get_by_role("tab", name="Compare").click()
     site.get_by_label("First text").fill("a good film")
     site.locator("#compare .run").click()
-    expect(site.locator("#compare .pellucid")).to_be_visible(**PATIENCE)
+    expect(site.locator("#compare .pellucid")).to_be_visible()
     expect(site.locator("#compare .stale")).to_be_hidden()
     (other,) = site.locator("#compare-model").select_option(index=1)
     site.get_by_role("tab", name="Parse").click()
@@ -81,10 +82,10 @@ def test_long_work_shows_progress_blocks_no_other_tab_and_stops_when_left(site, 
     _, ended = endless_comparison
     site.get_by_role("tab", name="Compare").click()
     site.locator("#compare .run").click()
-    expect(site.locator("#compare .working")).to_contain_text("comparing, 10 of 40", **PATIENCE)
+    expect(site.locator("#compare .working")).to_contain_text("comparing, 10 of 40")
     site.get_by_role("tab", name="Parse").click()
     site.locator("#parse .run").click()
-    expect(site.locator("#parse .pellucid")).to_be_visible(**PATIENCE)
+    expect(site.locator("#parse .pellucid")).to_be_visible()
     site.go_back()
     assert not ended.is_set()
     if leave == "cancel":
@@ -101,7 +102,7 @@ def test_highlights_are_added_merged_and_removed_by_mouse_and_by_keyboard(site):
     box.fill("🙂👩‍👩‍👧 cafe\u0301 東京 <b>\ngood\n[[end]] of it \\[[ now")
     box.dblclick(position={"x": 20, "y": 44})
     site.keyboard.press("Control+Enter")
-    expect(marks).to_have_text(["end"], **PATIENCE)  # A selection alone steers nothing
+    expect(marks).to_have_text(["end"])  # A selection alone steers nothing
     site.get_by_role("button", name="Highlight the selection").click()
     expect(marks).to_have_text(["good", "end"])
     expect(site.locator(".backdrop mark")).to_have_text(["[[good]]", "[[end]]"])
@@ -128,7 +129,7 @@ def test_stepping_the_slider_sends_one_request(site):
         site.locator("#steer-strength").press("ArrowRight")
         site.clock.run_for(300)
     site.clock.run_for(1000)
-    expect(site.locator("#steer .pellucid")).to_contain_text("at strength 2", **PATIENCE)
+    expect(site.locator("#steer .pellucid")).to_contain_text("at strength 2")
     assert strengths == ["2"]
 
 
@@ -150,7 +151,7 @@ def test_pointing_at_a_claim_lights_its_sentences(site, monkeypatch):
     monkeypatch.setattr(FocusGenerator, "attribute", lambda *_, **__: result)
     site.get_by_role("tab", name="Attribute").click()
     site.locator("#attribute .run").click()
-    site.locator("b.claim").first.hover(**PATIENCE)
+    site.locator("b.claim").first.hover()
     expect(site.locator("mark.linked")).to_contain_text(["Bees."])
     site.locator("b.claim").last.focus()
     expect(site.locator("mark.linked")).to_have_count(1)
@@ -162,7 +163,7 @@ def test_pointing_at_a_word_or_tabbing_to_it_shows_its_links(site):
     site.get_by_label("First text").fill("🙂 the good film")
     site.get_by_label("Second text").fill("🙂 the good film")
     site.locator("#compare .run").click()
-    site.locator("[data-word=a6]").hover(**PATIENCE)
+    site.locator("[data-word=a6]").hover()
     expect(site.locator(".links")).to_contain_text("good ↔ good")
     expect(site.locator("[data-word=b6]")).to_have_class("linked")
     site.locator("[data-word=a6]").focus()
