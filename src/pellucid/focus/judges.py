@@ -18,7 +18,7 @@ from pellucid.focus.measures import top_1_hit
 from pellucid.models.backbones import Backbone
 from pellucid.models.batching import map_by_length, pad
 from pellucid.models.devices import device_of
-from pellucid.text.words import split_words
+from pellucid.text.words import lower_case_words
 
 
 def rouge_scores(outputs: Sequence[str], targets: Sequence[str]) -> list[dict[str, float]]:
@@ -68,5 +68,5 @@ def adherence(example: FocusExample, output: str) -> float:
 
 def repetition(text: str) -> float:
     """The share of a text's pairs of neighbouring words that came earlier in it too."""
-    pairs = list(pairwise(word.text.lower() for word in split_words(text) if word.text[0].isalnum()))
+    pairs = list(pairwise(lower_case_words(text)))
     return 1 - len(set(pairs)) / len(pairs) if pairs else 0

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from pellucid.text.sentences import split_sentences
-from pellucid.text.words import split_words
+from pellucid.text.words import lower_case_words
 
 
 def before_the_loop(output: str, *, finished: bool = True) -> str:
@@ -13,7 +13,7 @@ def before_the_loop(output: str, *, finished: bool = True) -> str:
     """
     seen: set[tuple[str, str]] = set()
     for sentence in split_sentences(output)[: None if finished else -1]:
-        pairs = set(pairwise(word.text.lower() for word in split_words(sentence.text) if word.text[0].isalnum()))
+        pairs = set(pairwise(lower_case_words(sentence.text)))
         if pairs and pairs <= seen:
             return output[: sentence.start].rstrip()
         seen |= pairs

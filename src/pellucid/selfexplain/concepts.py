@@ -23,7 +23,7 @@ from pellucid.selfexplain.phrases import ParsedExample, short_phrases
 from pellucid.selfexplain.settings import ConceptSettings
 from pellucid.text.spans import Span
 from pellucid.text.subwords import Subwords, split_subwords
-from pellucid.text.words import split_words
+from pellucid.text.words import lower_case_words
 from pellucid.training.settings import Settings, Window
 
 KIND = "concept-store"
@@ -142,7 +142,7 @@ def distinctive_concepts(concepts: Sequence[Concept]) -> list[int]:
     """
 
     def words(text: str) -> set[str]:
-        return {word.text.lower() for word in split_words(text) if word.text[0].isalnum()}
+        return set(lower_case_words(text))
 
     by_sentence = defaultdict(list)
     for index, concept in enumerate(concepts):

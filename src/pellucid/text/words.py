@@ -83,3 +83,8 @@ def plain_text(tokens: Iterable[str]) -> str:
         text += word if opened or closes else f" {word}"
         opened = opens
     return text
+
+
+def lower_case_words(text: str) -> list[str]:
+    """Without the punctuation, for counting and comparing."""
+    return [word.text.lower() for word in split_words(text) if word.text[0].isalnum()]
