@@ -4,8 +4,9 @@ import torch
 
 from pellucid import fit_classifier
 from pellucid.corpora.examples import LabelledText
+from pellucid.models.backbones import SMALL_ENCODER, load_encoder
 from pellucid.selfexplain.concepts import Concept, distinctive_concepts
-from pellucid.selfexplain.probe import choose_boost, fit_probe, suspect_labels, text_vectors
+from pellucid.selfexplain.probe import choose_boost, fit_probe, label_name_vectors, suspect_labels, text_vectors
 from pellucid.selfexplain.recipe import _scores, _warn_of_unpredicted
 
 
@@ -33,13 +34,33 @@ def test_a_wrong_label_comes_first_even_if_its_row_is_repeated():
     assert {(suspect.index, suspect.suggested) for suspect in suspects} == {(n, "0") for n in (5, 61, 62, 63, 64)}
 
 
+def test_label_names_are_examples_only_if_they_describe_their_texts():
+    encoder = load_encoder(SMALL_ENCODER)
+    texts = [
+        "I lost my card.",
+        "My card is gone.",
+        "Send the money back.",
+        "I want a refund.",
+        "It rains.",
+        "So sunny!",
+    ]
+
+    def names_of(labels):
+        probe = fit_probe(text_vectors(encoder, texts, 96), np.repeat(labels, 2))
+        return list(label_name_vectors(encoder, probe, 96))
+
+    assert names_of(["lost_card", "refund", "weather"]) == ["lost_card", "refund", "weather"]
+    assert names_of(["LABEL_0", "LABEL_1", "LABEL_2"]) == []
+
+
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_frozen_classifier_is_the_logistic_regression_even_on_a_long_text(tiny_encoder, count):
     words = ["good", "bad", "long"][:count]
     texts = [f"The {thing} is {word}." for thing in ("film", "book", "game", "play", "plot") for word in words]
-    model = fit_classifier(texts, words * 5, backbone=str(tiny_encoder), frozen=True).model
+    trained = fit_classifier(texts, words * 5, backbone=str(tiny_encoder), frozen=True)
+    model, names = trained.model, words * trained.settings["label_names_as_texts"]
     asked = ["A good story.", "The music is bad. " * 30 + "It is good. " * 9]
-    probe = fit_probe(text_vectors(model.backbone, texts, 96), words * 5)
+    probe = fit_probe(text_vectors(model.backbone, texts + names, 96), words * 5 + names)
     expected = torch.tensor(probe.predict_proba(text_vectors(model.backbone, asked, 96)))
     assert torch.allclose(model.logits(asked).softmax(1).double(), expected.double(), atol=1e-4)
 

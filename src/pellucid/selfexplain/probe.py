@@ -46,6 +46,18 @@ def fit_probe(vectors: Vectors, labels: Sequence[str], c: float = FINAL_C, boost
     return probe
 
 
+def label_name_vectors(backbone: Backbone, probe: Any, max_tokens: int) -> dict[str, Vectors]:
+    """Each label's name as one more text of that label, or none if the names are codes that would mislead.
+
+    Names are taken to mean something if the probe gives most of them their own label. Among a few labels that can be
+    luck, so its probability must also be well above chance.
+    """
+    names = probe.classes_.tolist()
+    vectors = text_vectors(backbone, [name.replace("_", " ") for name in names], max_tokens)
+    meaningful = probe.score(vectors, names) > 0.5 and probe.predict_proba(vectors).trace() > 1.5  # Chance gives 1
+    return dict(zip(names, vectors, strict=True)) if meaningful else {}
+
+
 def choose_boost(vectors: Vectors, rows: Sequence[LabelledText]) -> float:
     """How far to favour rare labels: the boost that best predicts unseen texts, with every label counted the same.
 

@@ -10,6 +10,8 @@ from random import Random
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from pellucid.corpora.examples import LabelledText, hold_out
 from pellucid.errors import InputError
 from pellucid.models.backbones import SMALL_ENCODER, Backbone, load_encoder
@@ -23,7 +25,15 @@ from pellucid.selfexplain.deletion.teaching import teach_deletion
 from pellucid.selfexplain.evaluation import label_scores, require_labels
 from pellucid.selfexplain.phrases import ParsedExample, parse_examples
 from pellucid.selfexplain.plain import distinct_labels, require_sentence_token
-from pellucid.selfexplain.probe import REGRESSION, choose_boost, copy_probe, fit_probe, suspect_labels, text_vectors
+from pellucid.selfexplain.probe import (
+    REGRESSION,
+    choose_boost,
+    copy_probe,
+    fit_probe,
+    label_name_vectors,
+    suspect_labels,
+    text_vectors,
+)
 from pellucid.selfexplain.settings import ConceptSettings, DeletionHeadSettings, SelfExplainSettings
 from pellucid.selfexplain.train import first_store, split_long_texts, train_classifier
 from pellucid.text.subwords import require_texts
@@ -96,15 +106,22 @@ def fit_classifier(
         )
         vectors = text_vectors(encoder, texts, window)
         classifier.store = first_store(encoder, parsed, ConceptSettings(), window)
-    predictions["selfexplain"] = fit_probe(vectors[train], train_labels, boost=boost).predict(vectors[dev]).tolist()
+    names = label_name_vectors(encoder, fit_probe(vectors[train], train_labels), window)
+
+    def fit_label_layer(places: Sequence[int]) -> Any:
+        examples = np.vstack([vectors[places], *names.values()])
+        return fit_probe(examples, [*(labels[n] for n in places), *names], boost=boost)
+
+    predictions["selfexplain"] = fit_label_layer(train).predict(vectors[dev]).tolist()
     _warn_of_unpredicted(labels, predictions["selfexplain"])
     scores, balanced = _scores(predictions, [labels[n] for n in dev])
     # With five texts to a label, the one that was held out is worth several points.
-    copy_probe(fit_probe(vectors, labels, boost=boost), classifier.layers)
+    copy_probe(fit_label_layer(range(len(rows))), classifier.layers)
     classifier.parser = parser
     histories["deletion_head"] = _teach_deletion(classifier, known, held_out, seed)
     used: dict[str, Any] = {"backbone": encoder.origin, "seed": seed, "train_size": len(train), "frozen": frozen}
-    used |= {"model": settings, "rare_label_boost": boost} | ({} if frozen else {"training": training})
+    used |= {"model": settings, "rare_label_boost": boost, "label_names_as_texts": bool(names)}
+    used |= {} if frozen else {"training": training}
     return Trained(classifier, scores, histories, used, balanced, suspects)
 
 
