@@ -1,15 +1,16 @@
 # Each target first sets up whatever is missing, in .venv.
-PYTHON ?= $(shell command -v python3.11 || command -v python3.12 || echo python3)
+# The first of these that runs. A version manager may have a stub for one that does not.
+PYTHON ?= $(shell for name in python3.11 python3.12 python3.13 python3.14; do $$name -V >/dev/null 2>&1 && echo $$name && exit; done; echo python3)
 PORT ?= 5000
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 BIN := .venv/bin
 
-.PHONY: run reproduce test test-slow test-paper lint bench slurm ui results pictures parser setup lock
+.PHONY: run reproduce test test-slow test-paper test-gpu lint bench slurm ui results pictures parser setup setup-run lock
 
-run: setup  ## The whole pipeline on the bundled sample
+run: setup-run  ## The whole pipeline on the bundled sample
 	$(BIN)/snakemake --cores 8 --config preset=sample
 
-reproduce: setup  ## The whole pipeline under the preset in params.yaml
+reproduce: setup-run  ## The whole pipeline under the preset in params.yaml
 	$(BIN)/snakemake --cores 8
 
 test: lint run  ## Linters, the sample pipeline, unit tests and workflow scenarios
@@ -21,20 +22,23 @@ test-slow: setup  ## The longest workflow scenarios, and test-paper
 test-paper: setup  ## The whole paper preset, with tiny models, on small files in the official formats
 	$(BIN)/pytest -m slow tests/workflow/test_paper_preset.py
 
+test-gpu: setup  ## Every path that runs on a GPU, with no network. Without a GPU, on a simulated one
+	HF_HUB_OFFLINE=1 $(BIN)/pytest --verbose tests/gpu
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: run  ## Against the peers, on an idle machine. NAMES="compare steer" runs some
+bench: setup run  ## Against the peers, on an idle machine. NAMES="compare steer" runs some
 	$(BIN)/snakemake --cores 8 corpora results/cpu/selfexplain/sst2/model/pellucid.json --config preset=cpu
 	$(BIN)/python -m benchmarks $(NAMES)
 
-slurm: setup  ## The sample through a Slurm of one node, which is started and stopped here
+slurm: setup-run  ## The sample through a Slurm of one node, which is started and stopped here
 	bash scripts/with_slurm.sh $(BIN)/snakemake $(TARGET) --profile profiles/slurm --config preset=sample threads=1 \
 		--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2
 
-ui: setup  ## Compare runs in MLflow
+ui: setup-run  ## Compare runs in MLflow
 	$(BIN)/pellucid ui --port $(PORT)
 
 results: setup  ## Redraw reports/cpu/index.html from its tables, and fill those of the README and the manual
@@ -43,22 +47,37 @@ results: setup  ## Redraw reports/cpu/index.html from its tables, and fill those
 pictures: setup  ## Redraw those in the README and the manual
 	bash scripts/draw_pictures.sh
 
-parser: setup  ## Retrain the chart parser, and put its weights in the package
+parser: setup-run  ## Retrain the chart parser, and put its weights in the package
 	$(BIN)/snakemake --cores 8 chart_parser --config preset=cpu
 	cp results/cpu/chart_parser/model/* src/pellucid/parsing/chart_weights/
 
-setup: .venv/installed
+setup: setup-run .venv/installed-dev  ## And what the tests and the benchmarks need
+
+setup-run: .venv/installed  ## What the commands and the pipeline need
 	@bash scripts/build_kenlm.sh .venv
 	@git rev-parse --git-dir >/dev/null 2>&1 || $(BIN)/dvc config --local core.no_scm true
 
-.venv/installed: requirements.lock pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info[:2] in [(3, 11), (3, 12)] or sys.exit("Pellucid needs Python 3.11 or 3.12. Name one: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 14) or sys.exit("The locked packages need Python 3.11 to 3.14. Name one: make PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.lock pyproject.toml | $(BIN)/pip
+	@bash scripts/prefer_cpu_torch.sh .venv
 	$(BIN)/python -m pip install --requirement requirements.lock
-	$(BIN)/python -m pip install --no-deps --no-build-isolation --editable .
+	$(BIN)/python -m pip install --no-deps --editable .
 	touch $@
 
-lock: setup  ## Pin what .venv holds now, after a change of dependencies
-	{ echo "# Written by 'make lock'. scripts/build_kenlm.sh installs kenlm, which needs a build setting."; \
-	  $(BIN)/python -m pip freeze --exclude-editable --exclude kenlm | grep -Ev '^(nvidia-|cuda-|triton)' | sed 's/+cpu$$//'; \
-	} > requirements.lock
+.venv/installed-dev: requirements-dev.lock .venv/installed
+	$(BIN)/python -m pip install --requirement requirements-dev.lock
+	touch $@
+
+# Versions that are locked already stay. KenLM needs a build setting, and which of torch's own packages are needed
+# depends on its build, so they are left out.
+LOCK := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command 'make lock' --extra pipeline --extra stanza
+UNLOCKED := '^(kenlm|triton|nvidia-.*|cuda-.*)=='
+
+lock: setup  ## Pin the dependencies for every system, after a change to them
+	$(LOCK) --extra dev --output-file requirements-dev.lock
+	$(LOCK) --constraint requirements-dev.lock --output-file requirements.lock
+	for lock in requirements.lock requirements-dev.lock; do grep -Ev $(UNLOCKED) $$lock > $$lock.new; mv $$lock.new $$lock; done

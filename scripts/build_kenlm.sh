@@ -2,14 +2,16 @@
 # Install KenLM into a virtual environment: the Python query module, compiled for 8-grams, and the
 # programs lmplz and build_binary. Safe to repeat: whatever is already there is left alone.
 #
-# Only the query module is required. Without the programs, Pellucid estimates the same models itself.
+# The AoA reader needs the query module. Without the programs, Pellucid estimates the same models itself.
+# What cannot be built is reported, and the script still succeeds, since the other three methods need neither.
 # JOBS sets how many files are compiled at once (default: one per core).
 set -euo pipefail
 
 VERSION=0.3.0
 SHA256=c4628bb9fb63c8a6f9240035b8b037385cfc404cb72e933cf48878291edac1e8
-ORDER=8
-PACKAGES="g++ make cmake libboost-program-options-dev libboost-system-dev libboost-thread-dev libboost-test-dev"
+ORDER="${MAX_ORDER:-8}"
+CYTHON=3.3.2
+PACKAGES="g++ make cmake libboost-program-options-dev libboost-thread-dev libboost-test-dev"
 
 say() { echo "build_kenlm: $*" >&2; }
 die() { say "error: $*"; exit 1; }
@@ -63,7 +65,7 @@ missing_for_programs() {
     fi
     mkdir -p "$work/boost"
     printf '%s\n' 'cmake_minimum_required(VERSION 3.10)' 'project(probe CXX)' \
-        'find_package(Boost REQUIRED COMPONENTS program_options system thread unit_test_framework)' \
+        'find_package(Boost REQUIRED COMPONENTS program_options thread unit_test_framework)' \
         >"$work/boost/CMakeLists.txt"
     rm -rf "$work/boost/build"
     cmake -S "$work/boost" -B "$work/boost/build" >>"$log" 2>&1 || echo Boost
@@ -92,23 +94,34 @@ fetch_source() {
         return 1
     fi
     tar -xzf "$work/kenlm-$VERSION.tar.gz" -C "$work"
+    # Boost's system component has needed no library since 1.69, and 1.89 no longer has one.
+    sed -i.old '/^ *system *$/d' "$source_dir/CMakeLists.txt"
 }
 
+# The binding that KenLM ships was generated before Python 3.13, and does not compile there.
+regenerate_binding() {
+    "$python" -c 'import sys; sys.exit(sys.version_info >= (3, 13))' && return
+    "$python" -m pip install --target "$work/cython" "cython==$CYTHON" &&
+        PYTHONPATH="$work/cython" "$python" -m cython --cplus "$source_dir/python/kenlm.pyx"
+}
+
+# Sets $problem and fails when the query module cannot be built.
 build_module() {
     tool="$(missing_tool c++ make)"
-    [ -z "$tool" ] || die "KenLM's query module needs $tool. Fix: sudo apt-get install g++ make" \
-        "(macOS: xcode-select --install)."
-    fetch_source || die "$problem."
+    if [ -n "$tool" ]; then
+        problem="$tool is missing"
+        return 1
+    fi
+    fetch_source || return 1
     say "compiling the query module for order $ORDER (a minute or two)"
     # setup.py compiles everything a second time, for a shared library that the module never loads.
     : >"$source_dir/python/BuildStandalone.cmake"
-    if ! MAX_ORDER=$ORDER CFLAGS="${CFLAGS:-} -g0" CXXFLAGS="${CXXFLAGS:-} -g0" \
-        "$python" -m pip install --no-cache-dir --no-deps --force-reinstall "$source_dir" >>"$log" 2>&1; then
-        tail -n 20 "$log" >&2
-        die "KenLM's query module did not compile (see $log). It needs a C++ compiler, Python's headers" \
-            "(sudo apt-get install g++ make python3-dev) and Python 3.12 or older."
-    fi
-    module_is_ready || die "the query module was installed, but does not load models of order $ORDER."
+    problem="the query module did not compile (see $log)"
+    {
+        regenerate_binding &&
+            MAX_ORDER=$ORDER CFLAGS="${CFLAGS:-} -g0" CXXFLAGS="${CXXFLAGS:-} -g0" \
+                "$python" -m pip install --no-cache-dir --no-deps --force-reinstall "$source_dir"
+    } >>"$log" 2>&1 && module_is_ready
 }
 
 # Sets $problem and fails when the programs cannot be built.
@@ -145,8 +158,11 @@ if [ -n "$missing" ] && { $need_programs || [ -n "$(missing_tool c++ make)" ]; }
     missing="$(missing_for_programs)"
 fi
 
-if $need_module; then
-    build_module
+if $need_module && ! build_module; then
+    say "KenLM was not installed: $problem. The AoA reader needs it, and nothing else does. It takes a C++ compiler" \
+        "and Python's headers: run 'sudo apt-get install g++ make python3-dev' (macOS: 'xcode-select --install')," \
+        "and then this script again."
+    exit 0
 fi
 if $need_programs && ! build_programs; then
     say "lmplz was not built: $problem. To get it, run 'sudo apt-get install $PACKAGES'" \

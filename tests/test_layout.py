@@ -29,3 +29,15 @@ def test_planning_a_run_does_not_import_torch():
     declarations = ", ".join(f"pellucid.experiments.{paper}.experiment" for paper in [*PAPERS, "chart_parser"])
     code = f"import sys, snakemake.api, pellucid.pipeline.lifecycle, {declarations}; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_only_the_pipelines_lock_imports_what_windows_lacks(root):
+    """Snakemake itself needs Linux or macOS."""
+    unix_only = {"fcntl", "grp", "pwd", "resource", "termios"}
+    importers = {
+        path.name
+        for path in (root / "src").rglob("*.py")
+        for node in ast.parse(path.read_text()).body
+        if isinstance(node, ast.Import) and unix_only & {alias.name for alias in node.names}
+    }
+    assert importers == {"lifecycle.py"}

@@ -1,5 +1,7 @@
 """Text models that show their evidence."""
 
+import os
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
     from pellucid.selfexplain.post_hoc import PostHocClassifier
     from pellucid.selfexplain.recipe import fit_classifier
     from pellucid.text.spans import Span
+
+if sys.platform == "darwin":  # Torch reads this as it loads, and then leaves to the CPU what Apple's GPU cannot do
+    os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
 
 WORKFLOW = str(Path(__file__).parent / "experiments" / "workflow.smk")
 """The pipeline's rules, for a Snakefile to include."""

@@ -14,6 +14,7 @@ from pellucid.focus.sources import join_passages
 from pellucid.models.many import call_for_each
 from pellucid.models.saving import is_saved
 from pellucid.parsing.backends import load_parser, show_parses
+from pellucid.text.results import Precision
 from pellucid.text.spans import Span
 from pellucid.text.subwords import require_text
 
@@ -26,12 +27,18 @@ KINDS = {
     "parse": "parser",
 }
 """The kind of model that each verb takes."""
-LOADERS: dict[str, Callable[[str], Any]] = {
-    "selfexplain": lambda name: (SelfExplainClassifier if is_saved(Path(name)) else PostHocClassifier).load(name),
+
+
+def load_classifier(name: str, precision: Precision = "exact") -> SelfExplainClassifier | PostHocClassifier:
+    return (SelfExplainClassifier if is_saved(Path(name)) else PostHocClassifier).load(name, precision=precision)
+
+
+LOADERS: dict[str, Callable[..., Any]] = {
+    "selfexplain": load_classifier,
     "rcmd": RCMDScorer.load,
     "focus": FocusGenerator.load,
     "aoa": AoAReader.load,
-    "parser": lambda _: load_parser(),
+    "parser": lambda _, **options: load_parser(**options),
 }
 
 
@@ -43,6 +50,7 @@ class Fields(BaseModel):
     text: str = ""
     text_pair: str = ""
     label: str = ""
+    exhaustive: bool = False
     a: str = ""
     b: str = ""
     source: str = ""
@@ -87,7 +95,7 @@ def call(verb: str, model: Any, fields: Fields) -> Any:
         case "classify":
             label, text_pair = fields.label.strip() or None, fields.text_pair.strip() or None
             if isinstance(model, PostHocClassifier):
-                return model.classify(fields.text, text_pair, label=label)
+                return model.classify(fields.text, text_pair, label=label, exhaustive=fields.exhaustive)
             if text_pair:
                 raise InputError("This classifier reads one text. Leave the paired text empty.")
             return model.classify(fields.text, verify=fields.verify, verify_shown=True, label=label)

@@ -10,7 +10,7 @@ from pellucid.errors import InputError
 from pellucid.models.backbones import load_encoder
 from pellucid.parsing.backends import load_parser
 from pellucid.parsing.chart import ChartParser
-from pellucid.parsing.chart_model import best_tree
+from pellucid.parsing.chart_model import best_trees
 from pellucid.parsing.evaluate import bracket_counts, bracket_f1, brackets, right_branching
 from pellucid.parsing.settings import ChartSettings, ParserSettings
 from pellucid.parsing.train import train_parser
@@ -35,7 +35,7 @@ def test_cky_finds_the_tree_that_exhaustive_search_does(words):
     def best(start, end):
         return gains[start, end] + max((best(start, k) + best(k, end) for k in range(start + 1, end)), default=0)
 
-    spans = best_tree(gains)
+    _, spans = best_trees(np.stack([1 - gains, gains]))
     assert len(set(spans)) == 2 * words - 1
     assert sum(gains[span] for span in spans) == pytest.approx(best(0, words))
 

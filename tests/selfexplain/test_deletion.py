@@ -9,7 +9,12 @@ from pellucid.errors import InputError
 from pellucid.selfexplain.audit.faithfulness import correlations
 from pellucid.selfexplain.deletion.explained import log_odds
 from pellucid.selfexplain.deletion.measuring import measure_deletions, only, without
-from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks
+from pellucid.selfexplain.deletion.verifying import (
+    MOST_DELETIONS,
+    verify_predictions,
+    verify_ranks,
+    verify_within_limit,
+)
 from pellucid.selfexplain.phrases import strongest
 from pellucid.selfexplain.results import Phrase
 from pellucid.text.spans import Span
@@ -117,3 +122,15 @@ def test_teaching_changes_no_label_and_a_failed_attempt_leaves_no_head(train, te
         teach(classifier, 1, chart_parser.parse(["Dull", "?!"]))
     assert classifier.deletion_head is None
     torch.testing.assert_close(teach(classifier, 1).plain.logits([TEXT]), before)
+
+
+def test_predictions_that_are_all_too_high_are_checked_up_to_a_limit_and_then_dropped():
+    phrases, deleted = [Phrase("a", n, n + 1, 100.0 - n) for n in range(99)] + [Phrase("b", 99, 100, 0.5)], []
+
+    def measure(due):
+        deleted.extend(due[0])
+        return [[Phrase(phrase.text, phrase.start, phrase.end, 1.0, 0.5) for phrase in due[0]]]
+
+    (kept,) = verify_within_limit(measure, [phrases], [5])
+    assert len(deleted) == MOST_DELETIONS
+    assert [phrase.text for phrase in kept if phrase.estimated] == ["b"]

@@ -4,7 +4,10 @@ from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTok
 
 from pellucid import PostHocClassifier
 from pellucid.errors import InputError
-from pellucid.selfexplain.deletion.measuring import without
+from pellucid.selfexplain.deletion.explained import Explained
+from pellucid.selfexplain.deletion.measuring import measure_deletions, without
+from pellucid.selfexplain.deletion.narrowing import Budget, narrow
+from pellucid.text.words import split_words
 
 
 @pytest.fixture(scope="module")
@@ -123,3 +126,44 @@ def test_a_prompt_is_read_and_never_deleted(tiny_encoder, chart_parser):
     classifier, logits = with_head(tiny_encoder, chart_parser, 1, prompt="story:")
     for phrase in classifier.classify(TEXT).phrases:
         assert phrase.output_without == pytest.approx(logits(f"story: {without(TEXT, [phrase])}").item(), abs=1e-4)
+
+
+def planted(texts):
+    """Only "brilliant" counts, and the more for a longer text, so a sentence alone gives another score."""
+    return torch.tensor([[0, text.count("brilliant") * len(text) / 100] for text in texts])
+
+
+@pytest.mark.parametrize("stop", [". ", "\n- ", " "])
+def test_the_one_word_that_matters_in_a_long_text_is_found_within_the_budget(stop):
+    text = stop.join(["The book is long"] * 150 + ["The film is brilliant"] + ["The play is short"] * 50)
+    words, (logits,), read = split_words(text), planted([text]), []
+
+    def classify(texts):
+        read.extend(texts)
+        return planted(texts)
+
+    def measure(spans):
+        return measure_deletions(classify, [text], [logits], [spans])[0]
+
+    found = narrow(
+        text, [words], Budget(57, 1), measure=measure, classify=classify, explained=Explained(), logits=logits
+    )
+    best = max(found, key=lambda phrase: phrase.score)
+    assert (best.text, best.score) == ("brilliant", pytest.approx(len(text) / 100))
+    assert sum(map(len, read)) <= 57 * len(text)
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_a_long_text_has_true_scores_and_says_that_not_every_phrase_was_tried(classifier, root, paired):
+    lines = (root / "data/sample/reviews/train.tsv").read_text().splitlines()[1:15]
+    texts = ["Is it good?"] * paired + [" ".join(line.split("\t")[0] for line in lines)]
+    narrowed, whole = (classifier.classify(*texts, exhaustive=exhaustive) for exhaustive in (False, True))
+    assert (narrowed.exhaustive, whole.exhaustive) == (False, True)
+    assert "the promising phrases only" in narrowed.notes()[-1]
+    phrases = narrowed.pair_phrases or narrowed.phrases
+    assert 5 < len(phrases) < len(whole.pair_phrases or whole.phrases)
+    for phrase in phrases:
+        after = classifier.logits(*([text] for text in [*texts[:-1], without(texts[-1], [phrase])])).softmax(1)
+        assert phrase.probability_without == pytest.approx(
+            after[0, classifier.labels.index(whole.label)].item(), abs=1e-4
+        )

@@ -22,7 +22,7 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
     project, mirror = blank_project, tmp_path / "mirror"
     (project.folder / "data/catalogue.tsv").write_text((root / "data/catalogue.tsv").read_text())
     write_stand_ins(project.folder, mirror)
-    project.environment["PELLUCID_MIRROR"] = str(mirror)
+    project.environment |= {"PELLUCID_MIRROR": str(mirror), "PELLUCID_DEVICE": "cpu"}
     for key, value in {
         "preset": "paper",
         "resamples": 100,

@@ -15,10 +15,11 @@ from pellucid.aoa.reranking import Weights, rerank, shares
 from pellucid.aoa.results import Answer, Candidate
 from pellucid.aoa.settings import PretrainedSettings
 from pellucid.corpora.cloze import Question
-from pellucid.errors import InputError
+from pellucid.errors import InputError, require_choice
 from pellucid.models.many import call_for_each
 from pellucid.models.saving import open_saved, saving
 from pellucid.text.legibility import unknown_warning
+from pellucid.text.results import Precision
 from pellucid.text.spans import best_first
 from pellucid.training.settings import Count, Settings
 
@@ -57,14 +58,17 @@ class AoAReader:
         self.readers, self.language_models = readers, language_models
         self.name = f"AoA reader trained on {config.trained_on}"
         self.config = config.model_copy(update={"readers": len(readers)})
+        self._precision: Precision = "exact"
 
     @classmethod
-    def load(cls, model: str | Path) -> Self:
+    def load(cls, model: str | Path, *, precision: Precision = "exact") -> Self:
+        """`precision` is that of the pretrained feature. The reader itself is small, and always exact."""
+        require_choice(precision, Precision, "precision")
         folder = Path(model)
         config = open_saved(folder, KIND, AoAConfig)
         readers = [Reader.load(folder / f"reader_{number}") for number in range(config.readers)]
         reader = cls(readers, LanguageModels(folder / "language_models"), config)
-        reader.name = str(folder)
+        reader.name, reader._precision = str(folder), precision
         return reader
 
     def save(self, folder: str | Path) -> None:
@@ -101,6 +105,7 @@ class AoAReader:
             query_words=best_first(span.scored(vote) for span, vote in zip(asked.query, votes, strict=True) if vote),
             method="reranked_with_pretrained" if pretrained else "reranked",
             model=self.name,
+            precision=self._pretrained[0].precision if pretrained else "exact",
             unknown=unknown,
             query_unknown=[span for span, word in zip(asked.query, question.query, strict=True) if word not in known],
             unread=[],
@@ -139,4 +144,4 @@ class AoAReader:
     def _pretrained(self) -> tuple[PretrainedModel, Weights]:
         if (config := self.config.pretrained) is None:
             raise InputError("This reader was saved with no weights for the pretrained feature.")
-        return PretrainedModel(config.settings), config.weights
+        return PretrainedModel(config.settings, self._precision), config.weights

@@ -1,6 +1,7 @@
 """A feature that the paper lacks: a pretrained masked language model's score of the filled-in query."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import torch
@@ -12,6 +13,7 @@ from pellucid.errors import InputError
 from pellucid.models.backbones import load_masked_language_model
 from pellucid.models.batching import map_by_length, pad
 from pellucid.models.devices import device_of, precision_for
+from pellucid.text.results import Precision
 from pellucid.text.words import plain_form, plain_text
 
 SPARE_NAMES = ["Sam", "Alex", "Robin", "Morgan", "Jordan", "Casey", "Lee", "Pat", "Kim", "Taylor"]
@@ -33,13 +35,14 @@ class PretrainedModel:
     this holds for every candidate, one of several tokens gets a stand-in of one, in the document too.
     """
 
-    def __init__(self, settings: PretrainedSettings) -> None:
-        self.backbone = load_masked_language_model(settings.backbone)
+    def __init__(self, settings: PretrainedSettings, precision: Precision = "exact") -> None:
+        self.backbone = load_masked_language_model(settings.backbone).at(precision)
         tokenizer = self.backbone.tokenizer
         if None in (tokenizer.mask_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id):
             raise InputError(f"{settings.backbone} has no mask token. Name a masked language model, such as BERT.")
         self.window = self.backbone.window(settings.max_tokens)
-        self.precision = precision_for(self.backbone.model, mixed=settings.mixed_precision)
+        self._autocast = precision_for(self.backbone.model, mixed=settings.mixed_precision)
+        self.precision: Precision = self.backbone.precision if self._autocast is nullcontext else "fast"
 
     def log_probabilities(self, questions: Sequence[Question]) -> list[list[float]]:
         """For each question, return the log probability of each candidate in its blank."""
@@ -86,7 +89,7 @@ class PretrainedModel:
         blanks = (torch.arange(len(batch)), torch.tensor([masked.blank for masked in batch]))
         # The layer that scores the vocabulary is a fifth of the work, and only the blank needs it.
         at_blanks = model.get_output_embeddings().register_forward_pre_hook(lambda _, inputs: (inputs[0][blanks],))
-        with at_blanks, self.precision():
+        with at_blanks, self._autocast():
             logits = model(input_ids=ids, attention_mask=mask.long()).logits
         return [
             row[masked.candidates].tolist() for row, masked in zip(logits.float().log_softmax(1), batch, strict=True)

@@ -112,11 +112,11 @@ class Reader:
     def read(self, questions: Sequence[Question]) -> list[ReaderOutput]:
         # Each question is read alone. Questions read together would share the slots for unknown words.
         alone: list[Passage] = [[question] for question in questions]
-        return map_by_length(self._read, alone, document_length, "reading", BATCH_WORDS)
+        return map_by_length(self._read, alone, document_length, "reading", BATCH_WORDS, most_padding=np.inf)
 
     def _read(self, batch: list[Passage]) -> list[ReaderOutput]:
         outputs = []
         for (question,), attended in zip(batch, self.attend(batch), strict=True):
-            votes = attended[0].double().cpu().numpy()
+            votes = attended[0].cpu().double().numpy()
             outputs.append(ReaderOutput(votes.sum(0), sum_by_word(votes.T, question.document(), question.candidates)))
         return outputs

@@ -42,7 +42,9 @@ class BidirectionalGRU(nn.Module):
     def _both_ways(self, *inputs: Tensor) -> list[Tensor]:
         grus: list[Any] = [self.left_to_right, self.right_to_left]
         if inputs[0].device.type != "cpu":
-            return [gru(sequence)[0] for gru, sequence in zip(grus, inputs, strict=True)]
+            # Under autocast, cuDNN would use float16 whatever was asked for, and small gradients would vanish.
+            with torch.autocast(inputs[0].device.type, enabled=False):
+                return [gru(sequence.float())[0] for gru, sequence in zip(grus, inputs, strict=True)]
         projected = [
             linear(sequence, gru.weight_ih_l0, gru.bias_ih_l0) for gru, sequence in zip(grus, inputs, strict=True)
         ]

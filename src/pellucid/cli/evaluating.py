@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from pellucid.cli.options import Column, Encoding, Prompt, Sheet, SkipBadRows, model_option, named
+from pellucid.cli.options import Column, Encoding, Precision, Prompt, Sheet, SkipBadRows, model_option, named
 from pellucid.cli.running import prepare
 from pellucid.corpora.user_files.grid import Columns, Row
 from pellucid.corpora.user_files.rows import good_rows, read_rows
@@ -36,6 +36,7 @@ def evaluate(
         int, Option(min=0, metavar="N", help="How many of the page's mistakes get their evidence, surest first.")
     ] = 200,
     prompt: Prompt = None,
+    precision: Precision = "exact",
     text_column: Column = None,
     text_pair_column: Column = None,
     label_column: Column = None,
@@ -66,7 +67,11 @@ def evaluate(
     if is_saved(Path(model)) and prompt:
         raise InputError("--prompt is for Hugging Face classifiers.")
     saved = is_saved(Path(model))
-    classifier = SelfExplainClassifier.load(model) if saved else PostHocClassifier.load(model, prompt=prompt)
+    classifier = (
+        SelfExplainClassifier.load(model, precision=precision)
+        if saved
+        else PostHocClassifier.load(model, prompt=prompt, precision=precision)
+    )
     texts, labels = [row["text"] for row in rows], [row["label"] for row in rows]
     evaluation = evaluate_classifier(classifier, texts, labels, [row.cells.get("text_pair") for row in rows])
     for warning in evaluation.warnings:
@@ -137,7 +142,7 @@ def _write_page(
         .get_template("evaluation.html")
         .render(
             verb="evaluate",
-            models=[evaluation.model],
+            models=[evaluation.model + ", at fast precision" * (evaluation.precision == "fast")],
             evaluation=evaluation,
             wanted=accuracy,
             advice={wanted: advice(evaluation, wanted) for wanted in sorted({*range(50, 100), 99.5, 99.9, accuracy})},

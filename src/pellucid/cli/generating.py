@@ -12,6 +12,7 @@ from pellucid.cli.options import (
     Html,
     Input,
     Json,
+    Precision,
     Prompt,
     Question,
     Sheet,
@@ -48,6 +49,7 @@ def attribute(
         Option(help="loo leaves each sentence out. cached_loo estimates that, and is the default for chat models."),
     ] = None,
     verify: Annotated[int, Option(min=0, metavar="N", help="Under cached_loo, really delete the N best.")] = 0,
+    precision: Precision = "exact",
     input: Input = None,
     source_column: Column = None,
     passages_column: Column = None,
@@ -75,7 +77,7 @@ def attribute(
     rows = gather([{"source": source, "target": target}], input, columns, sheet, encoding, skip_bad_rows)
     rows = good_rows(rows, joined_source, skip_bad_rows)
     outputs = prepare("attribute", json, html, csv, input)
-    generator = _load(model, system_prompt, template, max_target_tokens)
+    generator = _load(model, system_prompt, template, max_target_tokens, precision)
 
     def explain(row: Row) -> object:
         given = source_of(row, question)
@@ -97,6 +99,7 @@ def steer(
         Literal["focus_vectors", "adaptive_offset", "attention_offset", "padding"] | None,
         Option(help="The default is the model's focus vectors, or else an offset that sets itself."),
     ] = None,
+    precision: Precision = "exact",
     input: Input = None,
     source_column: Column = None,
     passages_column: Column = None,
@@ -122,7 +125,7 @@ def steer(
     rows = gather([{"source": source} for source in sources or []], input, columns, sheet, encoding, skip_bad_rows)
     rows = good_rows(rows, lambda row: read_marks(joined_source(row)), skip_bad_rows)
     outputs = prepare("steer", json, html, csv, input)
-    generator = _load(model, system_prompt, template, max_target_tokens)
+    generator = _load(model, system_prompt, template, max_target_tokens, precision)
 
     def check_highlights(row: Row) -> None:
         asked = row.cells.get("question", question)
@@ -139,13 +142,13 @@ def steer(
 
 
 def _load(
-    model: str, system_prompt: str | None, template: str | None, max_target_tokens: int | None
+    model: str, system_prompt: str | None, template: str | None, max_target_tokens: int | None, precision: Precision
 ) -> "FocusGenerator":
     if template is not None and template.count("{source}") != 1:
         raise InputError("--template should have {source} once.")
     from pellucid import FocusGenerator
 
-    generator = FocusGenerator.load(model)
+    generator = FocusGenerator.load(model, precision=precision)
     if (system_prompt or template) and not generator.is_chat:
         raise InputError(f"--system-prompt and --template are for chat models. For {model}, use --prompt.")
     given = {"system_prompt": system_prompt, "template": template, "max_target_tokens": max_target_tokens}

@@ -1,7 +1,7 @@
 """The options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -27,6 +27,9 @@ Column = Annotated[str | None, Option(metavar="NAME", help="That column's name i
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, in input order, and nothing else.")]
 Html = Annotated[Path | None, Option(metavar="FILE", help="Write the evidence as one self-contained page.")]
 Csv = Annotated[Path | None, Option(metavar="FILE", help="Write a row for each input, for a spreadsheet.")]
+Precision = Annotated[
+    Literal["exact", "fast"], Option(help="fast multiplies in bfloat16, if this processor has instructions for it.")
+]
 Question = Annotated[str | None, Option(metavar="TEXT", help="Follows each source that has no question of its own.")]
 Prompt = Annotated[
     str | None, Option(metavar="TEXT", help="Put before each text, and never evidence, as 'summarize:' is.")

@@ -38,6 +38,8 @@ def show_overview(overview: Overview) -> None:
 def _lines(result: Shown) -> Lines:
     if result.warning:
         yield Text(result.warning, WARNING)
+    if result.precision == "fast":
+        yield Text("At fast precision:", "dim")
     match result:
         case Parsing():
             yield result.text

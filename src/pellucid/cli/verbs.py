@@ -15,6 +15,7 @@ from pellucid.cli.options import (
     Html,
     Input,
     Json,
+    Precision,
     Prompt,
     Sheet,
     SkipBadRows,
@@ -31,6 +32,7 @@ from pellucid.errors import InputError
 def parse(
     texts: Texts = None,
     parser: Annotated[Literal["chart", "stanza"], Option(help="stanza needs the extra of that name.")] = "chart",
+    precision: Precision = "exact",
     input: Input = None,
     text_column: Column = None,
     sheet: Sheet = None,
@@ -59,7 +61,7 @@ def parse(
     from pellucid.parsing.backends import load_parser, show_parses
     from pellucid.parsing.settings import ParserSettings
 
-    backend = load_parser(ParserSettings(backend=parser))
+    backend = load_parser(ParserSettings(backend=parser), precision)
     run(rows, lambda batch: show_parses(backend, parser, [row["text"] for row in batch]), outputs, batch_size=256)
 
 
@@ -73,6 +75,9 @@ def classify(
     verify: Annotated[
         int, Option(min=0, metavar="N", help="Really delete each text's N strongest phrases. Those shown always are.")
     ] = 0,
+    exhaustive: Annotated[
+        bool, Option("--exhaustive", help="Post hoc, delete every phrase of a long text, which can take minutes.")
+    ] = False,
     label: Annotated[
         str | None, Option(metavar="NAME", help="The one to explain. The default is the likeliest.")
     ] = None,
@@ -82,6 +87,7 @@ def classify(
         Option(metavar="TYPE", help="single_label_classification, multi_label_classification or regression."),
     ] = None,
     prompt: Prompt = None,
+    precision: Precision = "exact",
     input: Input = None,
     text_column: Column = None,
     text_pair_column: Column = None,
@@ -117,31 +123,37 @@ def classify(
     if is_saved(Path(model)):
         if given := [
             name
-            for name, value in [("text_pair", paired), ("--problem-type", problem_type), ("--prompt", prompt)]
+            for name, value in [
+                ("text_pair", paired),
+                ("--problem-type", problem_type),
+                ("--prompt", prompt),
+                ("--exhaustive", exhaustive),
+            ]
             if value
         ]:
             raise InputError(f"{given[0]} is for Hugging Face classifiers. {model} chooses one label for one text.")
-        saved = SelfExplainClassifier.load(model)
+        saved = SelfExplainClassifier.load(model, precision=precision)
         Explained.named(label, saved.config.labels, "single_label_classification")
         options: dict[str, Any] = {"verify": verify, "verify_shown": not json or html is not None, "label": label}
 
         def explain(batch: Sequence[Row]) -> Sequence[object]:
             return saved.classify_many([row["text"] for row in batch], ranking or "predicted_deletion", **options)
 
-        run(rows, explain, outputs, batch_size=512)  # FAISS searches a few hundred queries one by one, and more at once
+        run(rows, explain, outputs, batch_size=512)
         return
     if ranking:
         raise InputError(
             f"--ranking is for Pellucid's own classifiers. {model} is explained by really deleting phrases."
         )
-    post_hoc = PostHocClassifier.load(model, problem_type=problem_type, prompt=prompt)
+    post_hoc = PostHocClassifier.load(model, problem_type=problem_type, prompt=prompt, precision=precision)
     Explained.named(label, post_hoc.labels, post_hoc.problem_type)
 
     def explain_post_hoc(batch: Sequence[Row]) -> Sequence[object]:
         seconds = [row.cells.get("text_pair") for row in batch]
-        return post_hoc.classify_many([row["text"] for row in batch], seconds, label=label)
+        return post_hoc.classify_many([row["text"] for row in batch], seconds, label=label, exhaustive=exhaustive)
 
-    run(rows, explain_post_hoc, outputs, batch_size=16)
+    short = all(sum(map(len, row.cells.values())) < 500 for row in rows)
+    run(rows, explain_post_hoc, outputs, batch_size=16 if short else 1)  # A long text is a step of the progress bar
 
 
 def compare(
@@ -160,6 +172,7 @@ def compare(
     b_prompt: Annotated[
         str | None, Option(metavar="TEXT", help="Another for the second text, such as 'passage:'.")
     ] = None,
+    precision: Precision = "exact",
     input: Input = None,
     a_column: Column = None,
     b_column: Column = None,
@@ -188,7 +201,7 @@ def compare(
     outputs = prepare("compare", json, html, csv, input)
     from pellucid import RCMDScorer
 
-    scorer = RCMDScorer.load(*[] if model is None else [model], prompt=prompt, b_prompt=b_prompt)
+    scorer = RCMDScorer.load(*[] if model is None else [model], prompt=prompt, b_prompt=b_prompt, precision=precision)
 
     def check_lengths(row: Row) -> None:
         if len(row["a"]) + len(row["b"]) > 1000:
@@ -209,6 +222,7 @@ def answer(
     query: Annotated[str | None, Option(metavar="TEXT", help="A sentence with XXXXX in place of one word.")] = None,
     candidates: Annotated[str | None, Option(metavar="A,B,...", help="The default is the document's words.")] = None,
     pretrained: Annotated[bool, Option("--pretrained", help="Add a masked language model's score.")] = False,
+    precision: Precision = "exact",
     input: Input = None,
     document_column: Column = None,
     query_column: Column = None,
@@ -236,7 +250,7 @@ def answer(
     outputs = prepare("answer", json, html, csv, input)
     from pellucid import AoAReader
 
-    reader = AoAReader.load(model)
+    reader = AoAReader.load(model, precision=precision)
 
     def fill(row: Row) -> object:
         return reader.answer(row["document"], row["query"], candidates_of(row), pretrained=pretrained)

@@ -33,7 +33,7 @@ def page(path: Path, verb: str, overview: Overview | None) -> Iterator[Sink]:
     with tempfile.TemporaryFile("w+", encoding="utf-8") as results:
 
         def write(result: Any) -> None:
-            models[result.model] = None
+            models[result.model + ", at fast precision" * (result.precision == "fast")] = None
             methods.add(result.method)
             results.write(f"<li>{result.__html__()}</li>\n")
 
@@ -59,7 +59,7 @@ def spreadsheet(path: Path, rows: Sequence[Row]) -> Iterator[Sink]:
         def write(result: Any) -> None:
             row = next(remaining)
             cells = _cells(result) | {name: _joined(getattr(result, name)) for name in ("unknown", "unread")}
-            last = {"warning": result.warning or ""} | _last_cells(result, row)
+            last = {"warning": result.warning or ""} | _last_cells(result, row) | {"precision": result.precision}
             if row is rows[0]:
                 names = [f"input_{name}" if name.lower() in cells else name for name, _ in others]
                 taken = set(map(str.lower, names))

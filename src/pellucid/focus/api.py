@@ -137,6 +137,7 @@ class FocusGenerator(Generator):
             unsteered=unsteered,
             method=method if steered else "unsteered",
             model=self.name,
+            precision=self.backbone.precision,
             unknown=subwords.unknown,
             unread=subwords.unread,
         )
@@ -219,6 +220,7 @@ class FocusGenerator(Generator):
             target_unread=target.unread,
             method=method,
             model=self.name,
+            precision=self.backbone.precision,
             unknown=source.unknown,
             unread=source.unread,
         )

@@ -11,6 +11,7 @@ from pellucid.focus.settings import MEMORY_MB, FocusSettings
 from pellucid.focus.vector_files import read_vectors, write_vectors
 from pellucid.models.backbones import Backbone, in_memory, load_generative
 from pellucid.models.saving import is_saved, open_saved, saving
+from pellucid.text.results import Precision
 from pellucid.training.settings import Settings, Weight
 
 KIND = "focus"
@@ -50,13 +51,13 @@ class Generator:
         )
 
     @classmethod
-    def load(cls, model: str | Path) -> Self:
+    def load(cls, model: str | Path, *, precision: Precision = "exact") -> Self:
         """A saved generator, or any Hugging Face encoder-decoder or chat model as it is, by name or folder."""
         folder = Path(model)
         if not is_saved(folder):
-            return cls._as_it_is(load_generative(model))
+            return cls._as_it_is(load_generative(model).at(precision))
         config = open_saved(folder, KIND, FocusConfig)
-        backbone, saved = load_generative(folder / "base", config.backbone), config.settings
+        backbone, saved = load_generative(folder / "base", config.backbone).at(precision), config.settings
         windows = {
             "max_source_tokens": backbone.window(saved.max_source_tokens),
             "max_target_tokens": backbone.window(saved.max_target_tokens, "decoder"),

@@ -42,7 +42,8 @@ def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Se
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             judge.save(Path("judge"))
             pairs = ([texts[n] for n in written] for texts in (outputs, targets))
-            scores[written] = score(*pairs, model_type="judge", num_layers=layer, batch_size=16, nthreads=0)[2].numpy()
+            options = {"num_layers": layer, "batch_size": 16, "nthreads": 0, "device": device_of(judge.model)}
+            scores[written] = score(*pairs, model_type="judge", **options)[2].numpy()
     return [float(f1) for f1 in scores]
 
 

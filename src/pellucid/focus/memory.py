@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Self, TypeVar
 
 from pellucid.focus.tokens import Tokenised
@@ -65,5 +66,10 @@ def map_within_budget(
     """
     longest = max((len(item.target) for item in items), default=0)
     return map_by_length(
-        function, items, lambda item: cost(len(item.source), longest), description, int(memory_mb * 1e6)
+        function,
+        items,
+        lambda item: cost(len(item.source), longest),
+        description,
+        int(memory_mb * 1e6),
+        most_padding=inf,
     )

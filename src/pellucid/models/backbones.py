@@ -32,7 +32,9 @@ from pellucid.models.conventions import Conventions, Side
 from pellucid.models.devices import default_device
 from pellucid.models.linear import prefers_onednn, use_onednn
 from pellucid.models.pickling import register_classes, remove_recording_hooks
+from pellucid.models.precision import precision_of, set_precision
 from pellucid.models.tokenizer_checks import check_tokenizer, check_tokenizer_files, check_vocabulary
+from pellucid.text.results import Precision
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_GENERATOR = "google/flan-t5-small"
@@ -66,6 +68,15 @@ class Backbone:
     def lock(self) -> AbstractContextManager[Any]:
         """Held while the model is changed for one call, as by hooks. Backbones that share a model share it."""
         return _locks.setdefault(self.model, RLock())
+
+    @cached_property
+    def precision(self) -> Precision:
+        return precision_of(self.model)
+
+    def at(self, precision: Precision) -> "Backbone":
+        """The same model, changed in place to run at that precision."""
+        set_precision(self.model, precision)
+        return Backbone(self.model, self.tokenizer, self.origin)
 
     def window(self, max_tokens: int, side: Side = "encoder") -> int:
         """As much of `max_tokens` as the model has positions for."""

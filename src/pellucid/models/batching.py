@@ -14,6 +14,8 @@ R = TypeVar("R")
 
 # Sorting the whole set would give every example the same batch mates in every epoch.
 BATCHES_SORTED_TOGETHER = 50
+MOST_PADDING = 32
+"""Tokens in a batch. On a CPU, they cost about what another pass of an encoder does."""
 
 
 def _cut(indices: list[int], size: int) -> list[list[int]]:
@@ -34,9 +36,10 @@ def map_by_length(
     items: Sequence[T],
     length: Callable[[T], int],
     description: str,
-    batch_tokens: int = 2048,
+    batch_tokens: int = 1024,
     *,
     padding: bool = True,
+    most_padding: float = MOST_PADDING,
 ) -> list[R]:
     """Run `function` without gradients on batches of at most `batch_tokens`; results keep the items' order.
 
@@ -44,10 +47,12 @@ def map_by_length(
     """
     lengths = [length(item) for item in items]
     batches: list[list[int]] = []
+    longest = padded = 0
     for index in sorted(range(len(items)), key=lambda index: -lengths[index]):
-        longest = lengths[batches[-1][0]] if batches else 0
-        if not batches or (len(batches[-1]) + 1) * longest > batch_tokens or not (padding or lengths[index] == longest):
+        padded += longest - lengths[index]
+        if not batches or (len(batches[-1]) + 1) * longest > batch_tokens or padded > (most_padding if padding else 0):
             batches.append([])
+            longest, padded = lengths[index], 0
         batches[-1].append(index)
     results: dict[int, R] = {}
     with torch.no_grad():

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from pellucid.models.devices import device_of
+from pellucid.models.precision import precision_of
 from pellucid.text.subwords import Subwords, split_subwords
 
 Side = Literal["encoder", "decoder"]
@@ -64,7 +65,10 @@ class Conventions:
         """Whether an encoder's vectors stay the same beside padding. Convolutions and Fourier layers let it leak."""
         ids = self._probe
         padded = self._vectors([*ids, *[self.tokenizer.pad_token_id or 0] * 3], real=len(ids))
-        return torch.allclose(self._vectors(ids), padded[: len(ids)], atol=1e-4, rtol=1e-3)
+        alone, beside = self._vectors(ids), padded[: len(ids)]
+        if precision_of(self.model) == "fast":  # Rounding then differs with the length
+            return bool((alone - beside).norm() < 0.01 * alone.norm())
+        return torch.allclose(alone, beside, atol=1e-4, rtol=1e-3)
 
     @cached_property
     def reads_left_to_right(self) -> bool:

@@ -4,7 +4,8 @@ import logging
 import os
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -14,18 +15,48 @@ from pellucid.errors import SetupError
 
 logger = logging.getLogger(__name__)
 
+DEVICE = "PELLUCID_DEVICE"
+NVIDIA_DRIVER = Path("/dev/nvidiactl")
+
 
 def default_device() -> torch.device:
-    """CUDA where there is a GPU, otherwise the CPU. An empty CUDA_VISIBLE_DEVICES forces the CPU.
+    """A GPU if torch can use one, NVIDIA's or Apple's, and otherwise the CPU.
 
-    Processes that train together take a GPU each.
+    Processes that train together take an NVIDIA GPU each.
     """
-    if not torch.cuda.is_available():
+    if (asked := os.environ.get(DEVICE) or "auto") not in ("auto", "cpu"):
+        raise SetupError(f"{DEVICE} is {asked!r}, but it should be auto or cpu.")
+    if asked == "cpu" or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
         return torch.device("cpu")
-    index, gpus = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
-    if index >= gpus:
-        raise SetupError(f"Training process {index + 1} has no GPU of its own: there are {gpus}. Use fewer devices.")
-    return torch.device("cuda", index)
+    if torch.cuda.is_available():
+        index, gpus = int(os.environ.get("LOCAL_RANK", 0)), torch.cuda.device_count()
+        if index >= gpus:
+            raise SetupError(
+                f"Training process {index + 1} has no GPU of its own: there are {gpus}. Use fewer devices."
+            )
+        return _tried(torch.device("cuda", index))
+    if torch.backends.mps.is_available() and "LOCAL_RANK" not in os.environ:
+        return _tried(torch.device("mps"))
+    if NVIDIA_DRIVER.exists():
+        _pass_over(f"torch {torch.__version__} finds no GPU that suits its build and the NVIDIA driver")
+    return torch.device("cpu")
+
+
+@cache
+def _tried(gpu: torch.device) -> torch.device:
+    """Torch reports a card that is too old for its build as available, and fails at the first product."""
+    try:
+        ones = torch.ones(2, 2, device=gpu)
+        (ones @ ones).sum().item()
+    except RuntimeError as error:
+        _pass_over(f"torch {torch.__version__} cannot use the GPU ({str(error).splitlines()[0]})")
+        return torch.device("cpu")
+    return gpu
+
+
+@cache
+def _pass_over(reason: str) -> None:
+    logger.warning("Models will run on the CPU: %s. Install a build of torch for this card and driver.", reason)
 
 
 def device_of(model: nn.Module) -> torch.device:
@@ -36,7 +67,9 @@ def has_bfloat16(device: torch.device) -> bool:
     """Whether it has instructions for the type. Without them, bfloat16 is emulated, and slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16")))
+    if device.type != "cpu" or not any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))):
+        return False
+    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # They can be off
 
 
 def precision_for(model: nn.Module, *, mixed: bool) -> Callable[[], AbstractContextManager[Any]]:

@@ -15,9 +15,10 @@ from pellucid.models.backbones import Backbone, load_encoder
 from pellucid.models.batching import map_by_length, pad, pooling_weights
 from pellucid.models.devices import device_of
 from pellucid.models.saving import open_saved, saving
-from pellucid.parsing.chart_model import ChartModel, all_spans, best_tree
+from pellucid.parsing.chart_model import ChartModel, all_spans, best_trees
 from pellucid.parsing.parser import MAX_WORDS, Parser
 from pellucid.parsing.settings import ChartSettings
+from pellucid.text.results import Precision
 from pellucid.text.spans import Span
 from pellucid.text.trees import Constituent, ParsedSentence
 from pellucid.text.windows import split_windows, unknown_in
@@ -25,6 +26,8 @@ from pellucid.training.settings import Settings
 
 BUNDLED = Path(__file__).with_name("chart_weights")
 KIND = "chart-parser"
+SENTENCES_AT_ONCE = 1024
+"""Their words' vectors are held together, at 3 kB each."""
 
 
 class ChartConfig(Settings):
@@ -47,15 +50,16 @@ class ChartParser(Parser):
             )
         del layers[max(config.settings.layers) :]
         self.backbone, self.config, self.origin = backbone, config, backbone.origin
+        self.precision = backbone.precision
         input_size = backbone.model.config.hidden_size * len(config.settings.layers)
         self.model = ChartModel(input_size, len(config.tags), len(config.categories), config.settings)
         self.model.to(device_of(backbone.model)).eval()
 
     @classmethod
-    def load(cls, folder: Path | None = None) -> Self:
+    def load(cls, folder: Path | None = None, precision: Precision = "exact") -> Self:
         folder = folder or BUNDLED
         config = open_saved(folder, KIND, ChartConfig)
-        parser = cls(load_encoder(config.backbone), config)
+        parser = cls(load_encoder(config.backbone).at(precision), config)
         parser.model.load_state_dict(load_file(folder / "model.safetensors"))
         return parser
 
@@ -64,14 +68,19 @@ class ChartParser(Parser):
             save_file(self.model.state_dict(), staged / "model.safetensors")
 
     def parse_words(self, sentences: list[list[str]]) -> list[ParsedSentence]:
-        def parse(batch: list[list[str]]) -> list[ParsedSentence]:
-            return self.decode(batch, self.embed(batch))
-
-        def tokens(words: list[str]) -> int:
-            """Sentences with the same number of words differ enough in tokens to make a third of a batch padding."""
-            return len(self.backbone.tokenizer.tokenize(" ".join(words), verbose=False)) + 2
-
-        return map_by_length(parse, sentences, tokens, "parsing")
+        """The encoder reads sentences with about as many tokens together, and the chart those with as many words."""
+        trees = []
+        for start in range(0, len(sentences), SENTENCES_AT_ONCE):
+            block = sentences[start : start + SENTENCES_AT_ONCE]
+            ids = self.backbone.tokenizer(list(map(" ".join, block)), verbose=False)["input_ids"]
+            vectors = map_by_length(
+                lambda batch: self.embed([words for words, _ in batch]),
+                list(zip(block, ids, strict=True)),
+                lambda sentence: len(sentence[1]),
+                "parsing",
+            )
+            trees += self.decode(block, vectors)
+        return trees
 
     def tag_words(self, sentences: list[list[str]]) -> list[list[str]]:
         def tag(batch: list[list[str]]) -> list[list[str]]:
@@ -106,23 +115,28 @@ class ChartParser(Parser):
         return tag_logits, boundaries
 
     def decode(self, sentences: list[list[str]], vectors: list[Tensor]) -> list[ParsedSentence]:
-        tag_logits, boundaries = self.encode(vectors)
-        trees = []
-        for words, tags, states in zip(sentences, self._tags(sentences, tag_logits), boundaries, strict=True):
-            size = len(words) + 1
-            logits = self.model.span_logits(states[None, :size])[0].cpu()
-            spans = tuple(all_spans(len(words)).numpy())
-            # The log odds that a span is a constituent of any category, and its likeliest one.
-            odds, category = np.zeros((size, size), np.float32), np.zeros((size, size), np.int64)
-            odds[spans] = (logits[:, 1:].logsumexp(1) - logits[:, 0]).numpy()
-            category[spans] = logits[:, 1:].argmax(1).numpy()
-            constituents = [
-                Constituent(self.config.categories[category[span]], *span)
-                for span in best_tree(odds.clip(min=0))
-                if odds[span] > 0 or span == (0, len(words))
+        embedded = list(zip(sentences, vectors, strict=True))
+        return map_by_length(self._decode, embedded, lambda sentence: len(sentence[1]), "decoding", padding=False)
+
+    def _decode(self, batch: list[tuple[list[str], Tensor]]) -> list[ParsedSentence]:
+        """For sentences that have the same number of words."""
+        sentences, length = [words for words, _ in batch], len(batch[0][0])
+        tag_logits, boundaries = self.encode([vectors for _, vectors in batch])
+        logits, (starts, ends) = self.model.span_logits(boundaries).cpu(), all_spans(length).numpy()
+        # The log odds that a span is a constituent of any category, and its likeliest one: [sentence, start, end].
+        shape = len(batch), length + 1, length + 1
+        odds, categories = np.zeros(shape, np.float32), np.zeros(shape, np.int64)
+        odds[:, starts, ends] = (logits[..., 1:].logsumexp(2) - logits[..., 0]).numpy()
+        categories[:, starts, ends] = logits.numpy()[..., 1:].argmax(2)
+        constituents = [
+            [
+                Constituent(self.config.categories[categories[row, start, end]], start, end)
+                for start, end in spans
+                if odds[row, start, end] > 0 or end - start == length
             ]
-            trees.append(ParsedSentence(words, tags, constituents))
-        return trees
+            for row, spans in enumerate(best_trees(odds.clip(min=0)))
+        ]
+        return list(map(ParsedSentence, sentences, self._tags(sentences, tag_logits), constituents))
 
     def _tags(self, sentences: list[list[str]], logits: Tensor) -> list[list[str]]:
         return [

@@ -30,8 +30,11 @@ class ChartModel(nn.Module):
         Returns tag logits [batch, word, tag] and the states between words [batch, word + 1, 2 * hidden].
         """
         words = self.project(self.dropout(vectors))
-        packed = pack_padded_sequence(self.dropout(words), lengths, batch_first=True, enforce_sorted=False)
-        states = self.dropout(pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0])
+        if lengths.min() == lengths.max():  # Without packing, the LSTM has a much faster kernel
+            states = self.dropout(self.lstm(self.dropout(words))[0])
+        else:
+            packed = pack_padded_sequence(self.dropout(words), lengths, batch_first=True, enforce_sorted=False)
+            states = self.dropout(pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0])
         forward, backward = states.chunk(2, dim=2)
         boundaries = torch.cat([forward[:, :-1], backward[:, 1:]], dim=2)
         return self.tagger(torch.cat([states, words], dim=2)[:, 1:-1]), boundaries
@@ -49,18 +52,23 @@ def all_spans(words: int) -> Tensor:
     return torch.tril_indices(words + 1, words + 1, offset=-1).flip(0)
 
 
-def best_tree(gains: NDArray[np.float32]) -> list[tuple[int, int]]:
-    """CKY: the spans of the binary tree with the highest total of `gains[start, end]`, parents first."""
-    words = len(gains) - 1
+def best_trees(gains: NDArray[np.float32]) -> list[list[tuple[int, int]]]:
+    """CKY: each sentence's binary tree with the highest total of `gains[sentence, start, end]`, as its spans."""
+    words = gains.shape[1] - 1
     best = gains.astype(np.float64)
-    split = np.zeros(gains.shape, dtype=np.int64)
+    splits = np.zeros(gains.shape, dtype=np.int64)
     for width in range(2, words + 1):
         starts = np.arange(words - width + 1)
         middles = starts[:, None] + np.arange(1, width)  # [start, middle]
-        inside = best[starts[:, None], middles] + best[middles, starts[:, None] + width]
-        split[starts, starts + width] = starts + 1 + inside.argmax(axis=1)
-        best[starts, starts + width] += inside.max(axis=1)
-    spans, pending = [], [(0, words)]
+        inside = best[:, starts[:, None], middles] + best[:, middles, starts[:, None] + width]
+        splits[:, starts, starts + width] = starts + 1 + inside.argmax(axis=2)
+        best[:, starts, starts + width] += inside.max(axis=2)
+    return list(map(_spans_of, splits))
+
+
+def _spans_of(split: NDArray[np.int64]) -> list[tuple[int, int]]:
+    """Parents first, from where each span [start, end] is best split."""
+    spans, pending = [], [(0, len(split) - 1)]
     while pending:
         start, end = pending.pop()
         spans.append((start, end))

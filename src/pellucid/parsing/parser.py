@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pellucid.errors import InputError
+from pellucid.text.results import Precision
 from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import LabelledSpan, Span
 from pellucid.text.trees import ParsedSentence
@@ -37,6 +38,7 @@ class Parser(ABC):
 
     origin: str
     """The model behind this parser."""
+    precision: Precision = "exact"
 
     @abstractmethod
     def parse_words(self, sentences: list[list[str]]) -> list[ParsedSentence]:

@@ -61,12 +61,9 @@ def train_parser(
         ]
         return torch.stack(losses).sum() / words.sum()
 
-    def decode(batch: list[Embedded]) -> list[ParsedSentence]:
-        return parser.decode([tree.words for tree, _ in batch], [vectors for _, vectors in batch])
-
     def length(example: Embedded) -> int:
         return len(example[0].words)
 
-    embedded_dev = embed(dev)
-    f1 = DevMetric("f1", lambda: bracket_f1(bracket_counts(map_by_length(decode, embedded_dev, length, "dev"), dev)))
+    dev_words, dev_vectors = [tree.words for tree in dev], [vectors for _, vectors in embed(dev)]
+    f1 = DevMetric("f1", lambda: bracket_f1(bracket_counts(parser.decode(dev_words, dev_vectors), dev)))
     return parser, fit(parser.model, embed(train), length=length, loss=loss, dev=f1, settings=training, seed=seed)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import torch
 from torch.multiprocessing.spawn import ProcessExitedException, start_processes
 
+from pellucid.models.devices import default_device
 from pellucid.pipeline import machine
 from pellucid.pipeline.forking import THREADS
 
@@ -18,7 +19,7 @@ def launch(count: int, run: Callable[[list[str], bool], int], arguments: list[st
     os.environ |= dict.fromkeys(THREADS, str(max(threads // count, 1)))
     os.environ |= dict.fromkeys(["WORLD_SIZE", "LOCAL_WORLD_SIZE"], str(count))
     for name in ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"):
-        os.environ.setdefault(name, "lo")
+        os.environ.setdefault(name, "lo0" if sys.platform == "darwin" else "lo")
     with tempfile.TemporaryDirectory(prefix="pellucid-") as folder:  # They meet in a file, and not on an open port
         try:
             start_processes(_member, (count, f"file://{folder}/meeting", run, arguments), count)
@@ -32,7 +33,7 @@ def launch(count: int, run: Callable[[list[str], bool], int], arguments: list[st
 def _member(index: int, count: int, meeting: str, run: Callable[[list[str], bool], int], arguments: list[str]) -> None:
     os.environ |= dict.fromkeys(["RANK", "LOCAL_RANK"], str(index))
     machine.keep_freed_memory()
-    backend = "nccl" if torch.cuda.is_available() else "gloo"
+    backend = "nccl" if default_device().type == "cuda" else "gloo"
     torch.distributed.init_process_group(backend, meeting, world_size=count, rank=index)
     status = run(arguments, index == 0)
     torch.distributed.destroy_process_group()

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -71,6 +72,8 @@ def start(workflow: Any, plan: Plan) -> None:
         _lock()
         if workflow.touch:
             raise SetupError("--touch would record the old results under the present params. Run without it.")
+        if plan.preset == "paper" and not _on_cluster(workflow):
+            _require_gpu(workflow)
     for folder in (plan.results, plan.reports, plan.downloads):
         for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
             shutil.rmtree(leftover, ignore_errors=True)
@@ -79,7 +82,8 @@ def start(workflow: Any, plan: Plan) -> None:
         return
     if (cores := workflow.cores) < plan.threads:
         logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
-    if not machine.has_gpu_driver():  # CUDA cannot be used after a fork, if an import has so much as asked for it
+    # CUDA cannot be used after a fork, if an import has so much as asked for it. Nor can many of macOS's libraries.
+    if sys.platform == "linux" and not machine.has_gpu_driver():
         forking.start_servers([sys.executable, "-m", "pellucid.pipeline.job", "--serve"], {1, min(cores, plan.threads)})
 
 
@@ -107,6 +111,21 @@ def finish(workflow: Any, plan: Plan) -> None:
         logger.warning("dvc.lock is unchanged, because this run's flags may have left old results in place.")
     elif complaint := commit_stages(stages):
         logger.warning(f"The results are complete, but DVC did not record them: {complaint}\nRun `dvc repro` to do so.")
+
+
+def _require_gpu(workflow: Any) -> None:
+    """A run of only downloads and tables needs none. Under DVC, the first stage checks for those that follow."""
+    if os.environ.get("PELLUCID_DEVICE") == "cpu" or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
+        return
+    if "DVC_STAGE" not in os.environ and not any(job.resources.get("gpu") for job in workflow.dag.needrun_jobs()):
+        return
+    # In another process, so that this one neither imports torch nor holds memory on the GPU.
+    check = "from pellucid.models.devices import default_device; raise SystemExit(default_device().type == 'cpu')"
+    if subprocess.run([sys.executable, "-c", check], check=False).returncode:
+        raise SetupError(
+            "The paper preset needs a GPU, and torch can use none here, so nothing was run. Choose the cpu preset, or "
+            "set PELLUCID_DEVICE=cpu to go on anyway, which would take weeks."
+        )
 
 
 def _lock() -> None:

@@ -4,7 +4,6 @@ import ctypes
 import os
 import platform
 import re
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -34,6 +33,10 @@ def has_gpu_driver() -> bool:
 
 def peak_memory_mb() -> int:
     """Of this process or its largest child."""
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset // 2**20)
+    import resource
+
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
     return peak // (2**20 if sys.platform == "darwin" else 2**10)
 

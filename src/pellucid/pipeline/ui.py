@@ -1,6 +1,7 @@
 """`pellucid ui`: bring the store up to date with the results on disk, then serve MLflow's pages on loopback."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -23,4 +24,7 @@ def open_ui(port: int) -> None:
     os.environ.setdefault("MLFLOW_SERVER_ENABLE_JOB_EXECUTION", "false")
     options = ["--backend-store-uri", uri, "--host", "127.0.0.1", "--workers", "1", "--port", str(port)]
     options += ["--app-name", "pellucid"]
-    os.execv(sys.executable, [sys.executable, "-m", "mlflow", "server", *options])
+    command = [sys.executable, "-m", "mlflow", "server", *options]
+    if sys.platform == "win32":  # There, `execv` would split a path at its spaces, and return to the prompt at once
+        sys.exit(subprocess.call(command))
+    os.execv(sys.executable, command)

@@ -21,6 +21,7 @@ from pellucid.rcmd.results import Alignment, Comparison, Sides
 from pellucid.rcmd.sentence_models import SentenceModel, read_sentence_model
 from pellucid.rcmd.settings import AlignmentSettings, Method, PoolingSettings, RCMDSettings, TransportSettings
 from pellucid.text.legibility import legibility_warning
+from pellucid.text.results import Precision
 from pellucid.text.spans import Span, require_spans
 from pellucid.text.subwords import as_list, as_prefix, require_text
 from pellucid.text.windows import count_tokens
@@ -74,6 +75,7 @@ class RCMDScorer:
         max_tokens: int | None = None,
         prompt: str | None = None,
         b_prompt: str | None = None,
+        precision: Precision = "exact",
     ) -> Self:
         """A saved scorer, or any Hugging Face encoder, by name or folder, as it is.
 
@@ -82,6 +84,7 @@ class RCMDScorer:
         """
         _check_max_tokens(max_tokens)
         scorer = cls.to_train(model, max_tokens)
+        scorer.backbone = scorer.backbone.at(precision)
         if not is_saved(Path(model)):
             _check_head(scorer.backbone, scorer.backbone.model.config.architectures or [])
         return scorer._prompted(prompt, b_prompt)
@@ -159,8 +162,9 @@ class RCMDScorer:
                 contributions(x, y, method, self.transport),
                 match_words(self.encoder, a, b, self.alignment),
             )
+            precision, warning = self.backbone.precision, self._warning(a, b)
             results.append(
-                break_down(parts, a, b, matches, method=method, model=self.name, warning=self._warning(a, b))
+                break_down(parts, a, b, matches, method=method, model=self.name, precision=precision, warning=warning)
             )
         return results
 
@@ -189,6 +193,7 @@ class RCMDScorer:
             ),
             method="aligner",
             model=self.name,
+            precision=self.backbone.precision,
             unknown=Sides(left.subwords.unknown, right.subwords.unknown),
             unread=Sides(left.subwords.unread, right.subwords.unread),
         )

@@ -54,8 +54,7 @@ def best_milliseconds(work: Callable[[], object], repeats: int) -> float:
     for _ in range(repeats):
         started = time.perf_counter()
         work()
-        if torch.cuda.is_initialized():
-            torch.cuda.synchronize()
+        torch.get_device_module(default_device()).synchronize()
         times.append(time.perf_counter() - started)
     return 1000 * min(times)
 

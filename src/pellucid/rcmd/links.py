@@ -10,6 +10,7 @@ from torch import Tensor
 from pellucid.rcmd.alignment import leftovers
 from pellucid.rcmd.encoding import EncodedText
 from pellucid.rcmd.results import Comparison, Link, Match, RestParts, Sides
+from pellucid.text.results import Precision
 from pellucid.text.spans import Span
 from pellucid.text.words import plain_form
 
@@ -52,6 +53,7 @@ def break_down(
     *,
     method: str,
     model: str,
+    precision: Precision,
     warning: str | None,
 ) -> Comparison:
     """Share the contributions [token, token] out among the links and the rest, losing none."""
@@ -85,6 +87,7 @@ def break_down(
         differences=sorted(filter(_differs, matches), key=lambda match: match.a.start),
         method=method,
         model=model,
+        precision=precision,
         unknown=Sides(a.subwords.unknown, b.subwords.unknown),
         unread=Sides(a.subwords.unread, b.subwords.unread),
     )

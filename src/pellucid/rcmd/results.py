@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from pellucid.display.evidence import Displayable
+from pellucid.text.results import Precision
 from pellucid.text.spans import ScoredSpan, Span
 
 AnySpan = TypeVar("AnySpan", bound=Span)
@@ -65,6 +66,7 @@ class Comparison(Displayable):
     """The partners that are not the same word, such as 30 and 60, in the first text's order. A score hides them."""
     method: str
     model: str
+    precision: Precision = "exact"
     unknown: Sides[Span]
     unread: Sides[Span]
 
@@ -87,5 +89,6 @@ class Alignment(Displayable):
     """The spans that found no good partner."""
     method: str
     model: str
+    precision: Precision = "exact"
     unknown: Sides[Span]
     unread: Sides[Span]

@@ -24,7 +24,12 @@ from pellucid.selfexplain.deletion.explained import LIKELIEST, Explained
 from pellucid.selfexplain.deletion.head import DeletionHead, expand, head_inputs
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
 from pellucid.selfexplain.deletion.measuring import measure_deletions
-from pellucid.selfexplain.deletion.verifying import verify_predictions, verify_ranks, verify_shown_predictions
+from pellucid.selfexplain.deletion.verifying import (
+    verify_predictions,
+    verify_ranks,
+    verify_shown_predictions,
+    verify_within_limit,
+)
 from pellucid.selfexplain.encoding import Prepared, encode, input_embeddings, phrase_weights, prepare, word_means
 from pellucid.selfexplain.model import SelfExplainLayers, pool
 from pellucid.selfexplain.outputs import ClassifierOutput, combine
@@ -33,6 +38,7 @@ from pellucid.selfexplain.plain import PlainClassifier
 from pellucid.selfexplain.results import SHOWN_RANKS, Classification, Phrase, RetrievedConcept
 from pellucid.selfexplain.settings import DeletionHeadSettings, Ranking, Retrieval, SelfExplainSettings
 from pellucid.text.legibility import legibility_warning
+from pellucid.text.results import Precision
 from pellucid.text.spans import best_first
 from pellucid.text.subwords import require_texts
 from pellucid.training.settings import Settings
@@ -69,10 +75,10 @@ class SelfExplainClassifier:
         self.deletion_head: DeletionHead | None = None
 
     @classmethod
-    def load(cls, model: str | Path) -> Self:
+    def load(cls, model: str | Path, *, precision: Precision = "exact") -> Self:
         folder = Path(model)
         config = open_saved(folder, KIND, SelfExplainConfig)
-        backbone = load_encoder(folder / "encoder", config.backbone)
+        backbone = load_encoder(folder / "encoder", config.backbone).at(precision)
         settings = config.settings.model_copy(update={"max_tokens": backbone.window(config.settings.max_tokens)})
         config = config.model_copy(update={"settings": settings})
         classifier = cls(backbone, ConceptStore.load(folder / "concepts"), config)
@@ -110,7 +116,7 @@ class SelfExplainClassifier:
     @cached_property
     def parser(self) -> Parser:
         """The parser that the training texts went through."""
-        return load_parser(self.config.parser)
+        return load_parser(self.config.parser, self.backbone.precision)
 
     def classify(
         self,
@@ -178,6 +184,7 @@ class SelfExplainClassifier:
                 concepts=concepts,
                 method=ranking if label is None else "post_hoc_deletion",
                 model=self.name,
+                precision=self.backbone.precision,
                 unknown=list(output.unknown),
                 unread=[],
                 windows=output.windows,
@@ -225,8 +232,8 @@ class SelfExplainClassifier:
         if ranking != "predicted_deletion":
             counts = [max(verify, SHOWN_RANKS * verify_shown)] * len(texts)
             return _with_phrases(outputs, verify_ranks(measure, _phrases(outputs), counts))
-        counts = [max(verify, LONG_VERIFY) if windows[1:] else verify for windows in texts]
-        phrases = verify_predictions(measure, _phrases(outputs), counts)
+        phrases = verify_predictions(measure, _phrases(outputs), [verify] * len(texts))
+        phrases = verify_within_limit(measure, phrases, [LONG_VERIFY if windows[1:] else 0 for windows in texts])
         return _with_phrases(outputs, verify_shown_predictions(measure, phrases) if verify_shown else phrases)
 
     def nearest_concepts(

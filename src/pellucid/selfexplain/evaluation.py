@@ -15,6 +15,7 @@ from pellucid.errors import InputError
 from pellucid.models.many import one_each
 from pellucid.selfexplain.api import SelfExplainClassifier
 from pellucid.selfexplain.post_hoc import PostHocClassifier
+from pellucid.text.results import Precision
 from pellucid.text.subwords import as_list, require_texts
 
 BINS = 10
@@ -98,6 +99,8 @@ class Evaluation:
     predictions: list[Prediction]
     """In the texts' order."""
     warnings: list[str]
+    precision: Precision = "exact"
+    """The one that the model ran at. Each label's own precision is in `labels`."""
 
     def abstention(self, accuracy: float) -> Abstention | None:
         """The lowest threshold that reaches this accuracy on these texts, if any does. New texts may fall short."""
@@ -146,6 +149,7 @@ def evaluate_classifier(
     confused = Counter((row.label, row.predicted) for row in rows if not row.right)
     return Evaluation(
         model=name,
+        precision=classifier.backbone.precision,
         accuracy=100 * right / len(rows),
         accuracy_interval=(100 * float(interval.low), 100 * float(interval.high)),
         majority_accuracy=100 * max(Counter(gold).values()) / len(rows),

@@ -1,9 +1,8 @@
-"""The nearest vectors by cosine, through FAISS: exactly in a small store, and from a shortlist in a large one."""
+"""The nearest vectors by cosine: exactly in a small store, and from a shortlist by FAISS in a large one."""
 
+import sys
 from math import gcd
 
-import faiss
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -15,16 +14,17 @@ SPARE = 200
 """How many more than were asked for a shortlist holds."""
 
 TRAINING_ROWS, CHUNK_ROWS = 4096, 65_536
+QUERIES_AT_ONCE = 64
 
 
 class ExactIndex:
     def __init__(self, vectors: Tensor) -> None:
-        self._index = faiss.IndexFlatIP(vectors.shape[1])
-        self._index.add(_unit(vectors).numpy())
+        self._vectors = _unit(vectors).numpy()
 
     def nearest(self, queries: Tensor, k: int) -> list[list[int]]:
-        ids: np.ndarray = self._index.search(_unit(queries).numpy(), k)[1]
-        return list(ids.tolist())
+        # NumPy multiplies twice as fast as torch on AMD's processors.
+        cosines = (block.numpy() @ self._vectors.T for block in _unit(queries).split(QUERIES_AT_ONCE))
+        return [row for block in cosines for row in torch.from_numpy(block).topk(k).indices.tolist()]
 
 
 class ApproximateIndex:
@@ -34,6 +34,8 @@ class ApproximateIndex:
     """
 
     def __init__(self, vectors: Tensor) -> None:
+        import faiss
+
         self._vectors, size = vectors, vectors.shape[1]
         # Distance ranks unit vectors as cosine does, and is blind to the large part that they all share.
         self._index = faiss.IndexPQFastScan(size, size // gcd(size, 2), 4, faiss.METRIC_L2)
@@ -52,7 +54,9 @@ class ApproximateIndex:
 
 
 def index_for(vectors: Tensor) -> ExactIndex | ApproximateIndex:
-    return ExactIndex(vectors) if len(vectors) < APPROXIMATE_FROM else ApproximateIndex(vectors)
+    """On macOS it is always exact, since FAISS and torch each bring an OpenMP library, and the two crash together."""
+    exact = len(vectors) < APPROXIMATE_FROM or sys.platform == "darwin"
+    return ExactIndex(vectors) if exact else ApproximateIndex(vectors)
 
 
 def _unit(vectors: Tensor) -> Tensor:

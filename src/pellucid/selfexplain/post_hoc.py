@@ -18,12 +18,13 @@ from pellucid.parsing.parser import Parse, Parser
 from pellucid.selfexplain.deletion.explained import Explained
 from pellucid.selfexplain.deletion.in_windows import measure_in_windows
 from pellucid.selfexplain.deletion.measuring import measure_deletions
-from pellucid.selfexplain.deletion.narrowing import WHOLE_TOKENS, narrow
+from pellucid.selfexplain.deletion.narrowing import Budget, narrow
 from pellucid.selfexplain.phrases import deletable, deletable_in_windows, strongest
 from pellucid.selfexplain.results import Classification, Phrase
 from pellucid.selfexplain.settings import ProblemType
 from pellucid.selfexplain.windows import mean_logits, weighted_mean, window_logits
 from pellucid.text.legibility import legibility_warning
+from pellucid.text.results import Precision
 from pellucid.text.spans import Span, best_first
 from pellucid.text.subwords import Subwords, as_prefix, require_text, require_texts, split_pairs
 from pellucid.text.windows import Window, split_windows, unknown_in
@@ -36,8 +37,8 @@ MAX_PHRASE_WORDS = 5
 class PostHocClassifier:
     """Labels a text with any Hugging Face classifier, and shows what deleting each phrase does to that label.
 
-    It costs a pass of the model for every word and short phrase. `problem_type` says what the outputs are, where the
-    model's config does not. `prompt` is put before each text, and is never evidence.
+    It costs a pass of the model for every word and short phrase, up to about 60 passes for a long text. `problem_type`
+    says what the outputs are, where the model's config does not. `prompt` is put before each text, and is no evidence.
 
     Example:
         classifier = PostHocClassifier.load("distilbert/distilbert-base-uncased-finetuned-sst-2-english")
@@ -56,9 +57,16 @@ class PostHocClassifier:
             raise InputError(f"{backbone.origin} has one output, so it cannot choose among labels.")
 
     @classmethod
-    def load(cls, model: str | Path, *, problem_type: ProblemType | None = None, prompt: str | None = None) -> Self:
+    def load(
+        cls,
+        model: str | Path,
+        *,
+        problem_type: ProblemType | None = None,
+        prompt: str | None = None,
+        precision: Precision = "exact",
+    ) -> Self:
         """By name or folder."""
-        return cls(load_sequence_classifier(model), problem_type, prompt)
+        return cls(load_sequence_classifier(model).at(precision), problem_type, prompt)
 
     @classmethod
     def from_model(
@@ -73,14 +81,24 @@ class PostHocClassifier:
 
     @cached_property
     def parser(self) -> Parser:
-        return load_parser()
+        return load_parser(precision=self.backbone.precision)
 
-    def classify(self, text: str, text_pair: str | None = None, *, label: str | None = None) -> Classification:
-        """`text_pair` is a second text, such as a hypothesis or a passage. `label` is the one to explain."""
-        return self.classify_many([text], [text_pair], label=label)[0]
+    def classify(
+        self, text: str, text_pair: str | None = None, *, label: str | None = None, exhaustive: bool = False
+    ) -> Classification:
+        """`text_pair` is a second text, such as a hypothesis or a passage. `label` is the one to explain.
+
+        Past about a hundred words, only the promising phrases are deleted, unless it is to be `exhaustive`.
+        """
+        return self.classify_many([text], [text_pair], label=label, exhaustive=exhaustive)[0]
 
     def classify_many(
-        self, texts: Iterable[str], text_pair: Iterable[str | None] | None = None, *, label: str | None = None
+        self,
+        texts: Iterable[str],
+        text_pair: Iterable[str | None] | None = None,
+        *,
+        label: str | None = None,
+        exhaustive: bool = False,
     ) -> list[Classification]:
         """`text_pair` has a second text, or None, for each of `texts`, or is one text for them all."""
         texts, explained = require_texts(texts), Explained.named(label, self.labels, self.problem_type)
@@ -89,9 +107,9 @@ class PostHocClassifier:
         separator = self.backbone.tokenizer.sep_token
         if separator and any(separator in text for text in alone):
             logger.warning("%s is read as text. Give a second text as text_pair, or with --text-pair.", separator)
-        results = iter(self._explain_texts(self.parser.parse(alone), explained))
+        results = iter(self._explain_texts(self.parser.parse(alone), explained, exhaustive))
         return [
-            next(results) if second is None else self._explain_pair(text, second, explained)
+            next(results) if second is None else self._explain_pair(text, second, explained, exhaustive)
             for text, second in zip(texts, seconds, strict=True)
         ]
 
@@ -107,21 +125,29 @@ class PostHocClassifier:
             logits[~paired] = self._logits(alone)
         return logits
 
-    def _explain_texts(self, parses: Sequence[Parse], explained: Explained) -> list[Classification]:
+    def _explain_texts(self, parses: Sequence[Parse], explained: Explained, exhaustive: bool) -> list[Classification]:
         covered = self._windows([parse.text for parse in parses])
         logits = window_logits(self._batch_logits, covered, padding=False)
+        phrases = [deletable_in_windows(*text, MAX_PHRASE_WORDS) for text in zip(parses, covered, strict=True)]
+        budgets = [Budget.of([len(window.subwords.ids) for window in windows]) for windows in covered]
+        every = [[span for spans in windows for span in spans] for windows in phrases]
+        long = {n for n, spans in enumerate(every) if not (exhaustive or budgets[n].covers(len(spans)))}
 
-        def worth_deleting(parse: Parse, windows: list[Window], rows: Tensor) -> list[Span]:
-            def measure(spans: list[Span]) -> list[Phrase]:
-                return measure_in_windows(self._logits, [windows], [rows], [spans], explained)[0]
+        def measure(number: int, spans: list[Span]) -> list[Phrase]:
+            return measure_in_windows(self._logits, [covered[number]], [logits[number]], [spans], explained)[0]
 
-            kept = []
-            for window, spans in zip(windows, deletable_in_windows(parse, windows, MAX_PHRASE_WORDS), strict=True):
-                kept += narrow(measure, parse.text, spans) if len(window.subwords.ids) > WHOLE_TOKENS else spans
-            return kept
-
-        phrases = list(map(worth_deleting, parses, covered, logits))
-        measured = measure_in_windows(self._logits, covered, logits, phrases, explained)
+        of_short_texts = [[] if n in long else spans for n, spans in enumerate(every)]
+        measured = measure_in_windows(self._logits, covered, logits, of_short_texts, explained)
+        for n in long:
+            measured[n] = narrow(
+                parses[n].text,
+                phrases[n],
+                budgets[n],
+                measure=partial(measure, n),
+                classify=self._logits,
+                explained=explained,
+                logits=weighted_mean(logits[n], covered[n]),
+            )
         return [
             self._result(
                 weighted_mean(rows, windows),
@@ -132,11 +158,12 @@ class PostHocClassifier:
                 unknown=unknown_in(windows),
                 unread=[],
                 windows=len(windows),
+                exhaustive=number not in long,
             )
-            for parse, windows, rows, found in zip(parses, covered, logits, measured, strict=True)
+            for number, (parse, windows, rows, found) in enumerate(zip(parses, covered, logits, measured, strict=True))
         ]
 
-    def _explain_pair(self, text: str, text_pair: str, explained: Explained) -> Classification:
+    def _explain_pair(self, text: str, text_pair: str, explained: Explained, exhaustive: bool) -> Classification:
         """A pair has one window. What does not fit is cut off first, so that a deletion lets no more text in."""
         ((first, second),) = self._split([(text, text_pair)])
         (logits,) = self._each_logits([first])
@@ -145,19 +172,30 @@ class PostHocClassifier:
             for whole, side in [(text, first), (text_pair, second)]
         )
 
+        def classify(side: int, variants: Sequence[str]) -> Tensor:
+            pairs = self._split([(a, variant) if side else (variant, b) for variant in variants])
+            return self._each_logits([sides[0] for sides in pairs])
+
         def measure(side: int, spans: list[Span]) -> list[Phrase]:
-            def classify(variants: Sequence[str]) -> Tensor:
-                pairs = self._split([(a, variant) if side else (variant, b) for variant in variants])
-                return self._each_logits([sides[0] for sides in pairs])
+            return measure_deletions(partial(classify, side), [(a, b)[side]], [logits], [spans], explained)[0]
 
-            return measure_deletions(classify, [(a, b)[side]], [logits], [spans], explained)[0]
-
-        phrases = []
+        phrases, budget, narrowed = [], Budget.of([len(first.ids)]), False
         for side, (parse, subwords) in enumerate(zip(self.parser.parse([a, b]), (first, second), strict=True)):
             spans = deletable(parse, subwords, MAX_PHRASE_WORDS)
-            if len(subwords.ids) > WHOLE_TOKENS:
-                spans = narrow(partial(measure, side), parse.text, spans)
-            phrases.append(best_first(strongest(measure(side, spans))))
+            if exhaustive or budget.covers(len(spans)):
+                measured = measure(side, spans)
+            else:
+                narrowed = True
+                measured = narrow(
+                    parse.text,
+                    [spans],
+                    budget,
+                    measure=partial(measure, side),
+                    classify=partial(classify, side),
+                    explained=explained,
+                    logits=logits,
+                )
+            phrases.append(best_first(strongest(measured)))
         named = {"first text": a, "second text": b}
         return self._result(
             logits,
@@ -171,12 +209,18 @@ class PostHocClassifier:
             pair_phrases=phrases[1],
             pair_unknown=second.unknown,
             pair_unread=second.unread,
+            exhaustive=not narrowed,
         )
 
     def _result(self, logits: Tensor, explained: Explained, **evidence: Any) -> Classification:
         prediction = explained.prediction(logits, self.labels)
         return Classification(
-            method="post_hoc_deletion", model=self.backbone.origin, concepts=[], **prediction, **evidence
+            method="post_hoc_deletion",
+            model=self.backbone.origin,
+            precision=self.backbone.precision,
+            concepts=[],
+            **prediction,
+            **evidence,
         )
 
     def _windows(self, texts: Sequence[str]) -> list[list[Window]]:

@@ -73,6 +73,8 @@ class Classification(Result, Displayable):
     pair_unknown: list[Span] = field(default_factory=list)
     pair_unread: list[Span] = field(default_factory=list)
     """These three are of `text_pair`."""
+    exhaustive: bool = True
+    """False if the text was so long that only its promising phrases were scored."""
 
     @property
     def signed(self) -> bool:
@@ -102,7 +104,8 @@ class Classification(Result, Displayable):
             return [*notes, "phrases in LIL's order"]
         if any(phrase.estimated for phrase in self.shown()):
             return [*notes, "scores are estimates, as no phrase was really deleted"]
-        return notes + ["explained post hoc, by really deleting phrases"] * (self.method == "post_hoc_deletion")
+        deleted = "phrases" if self.exhaustive else "the promising phrases only"
+        return notes + [f"explained post hoc, by really deleting {deleted}"] * (self.method == "post_hoc_deletion")
 
     def change(self, phrase: Phrase) -> str:
         """Before and after the phrase was really deleted."""

@@ -1,8 +1,11 @@
 """What the result of every verb has in common."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from pellucid.text.spans import Span
+
+Precision = Literal["exact", "fast"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -11,6 +14,8 @@ class Result:
     """Says so if the model can read little of the text."""
     method: str
     model: str
+    precision: Precision = "exact"
+    """The one that the model really ran at."""
     unknown: list[Span]
     """What the model read as its unknown token."""
     unread: list[Span]

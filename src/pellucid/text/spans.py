@@ -24,6 +24,8 @@ class Span:
 
     def moved(self, by: int) -> Self:
         """Its place in a longer text, of which its own begins at `by`."""
+        if not by:
+            return self
         return replace(self, start=self.start + by, end=self.end + by)
 
     def scored(self, score: float) -> "ScoredSpan":

@@ -78,8 +78,8 @@ class Checkpoints:
         for n, optimizer_state in self._optimizer.state_dict()["state"].items():
             tensors |= {f"optimizer.{n}.{name}": value for name, value in optimizer_state.items()}
         tensors["random.cpu"] = torch.get_rng_state()
-        if device.type == "cuda":
-            tensors["random.cuda"] = torch.cuda.get_rng_state(device)
+        if device.type != "cpu":
+            tensors[f"random.{device.type}"] = torch.get_device_module(device).get_rng_state(device)
         if self._carried is not None:
             tensors["carried.0"] = self._carried.get()
         state_json = TypeAdapter(TrainingState).dump_json(self.state).decode()
@@ -119,8 +119,8 @@ class Checkpoints:
         if self._carried is not None:
             self._carried.set(groups["carried"]["0"])
         torch.set_rng_state(groups["random"]["cpu"])
-        if (device := self._parameters[0].device).type == "cuda" and "cuda" in groups["random"]:
-            torch.cuda.set_rng_state(groups["random"]["cuda"], device)
+        if (device := self._parameters[0].device).type != "cpu" and device.type in groups["random"]:
+            torch.get_device_module(device).set_rng_state(groups["random"][device.type], device)
         return True
 
     def _load(self, weights: Sequence[Tensor]) -> None:

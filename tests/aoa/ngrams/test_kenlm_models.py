@@ -107,14 +107,14 @@ def test_max_order_is_the_highest_that_loads(tmp_path):
     KneserNey(TEXT, max_order()).write_arpa(tmp_path / "highest")
     assert_models_text(tmp_path / "highest", TEXT, max_order())
     KneserNey(TEXT, max_order() + 1).write_arpa(tmp_path / "beyond")
-    with pytest.raises(SetupError, match=f"MAX_ORDER={max_order() + 1} pip install --no-cache-dir"):
+    with pytest.raises(SetupError, match=rf"MAX_ORDER={max_order() + 1} (pip install|bash scripts)"):
         KenLM(tmp_path / "beyond")
 
 
 def test_orders_that_kenlm_cannot_load_are_refused():
     with pytest.raises(InputError, match="at least 2"):
         check_order(1)
-    with pytest.raises(SetupError, match="MAX_ORDER=99 pip install"):
+    with pytest.raises(SetupError, match=r"MAX_ORDER=99 (pip install|bash scripts)"):
         check_order(99)
 
 
@@ -126,7 +126,7 @@ def test_an_unknown_estimator_is_refused_with_the_choices(tmp_path):
 def test_a_missing_query_module_says_how_to_install_it(tmp_path, monkeypatch):
     KneserNey(TEXT, 2).write_arpa(tmp_path / "model")
     monkeypatch.setitem(sys.modules, "kenlm", None)
-    with pytest.raises(SetupError, match="MAX_ORDER=8 pip install"):
+    with pytest.raises(SetupError, match=r"MAX_ORDER=8 (pip install|bash scripts)"):
         KenLM(tmp_path / "model")
 
 

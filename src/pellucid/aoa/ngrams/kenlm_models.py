@@ -9,6 +9,7 @@ import importlib
 import logging
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -179,4 +180,11 @@ def _load(path: Path) -> Any:
 
 
 def _reinstall(order: int) -> str:
+    if sys.platform == "win32":
+        return "It is hard to build on Windows, so run the reader under WSL."
+    if sys.version_info >= (3, 13):  # pip alone cannot build it
+        return (
+            f"In a checkout, or a folder made by `pellucid init`, run `MAX_ORDER={order} bash scripts/build_kenlm.sh "
+            f"{shlex.quote(sys.prefix)}`. It needs a C++ compiler."
+        )
     return f"Run `MAX_ORDER={order} pip install --no-cache-dir --force-reinstall kenlm==0.3.0`."

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pellucid.cli.loading import quieten_libraries
+from pellucid.cli.options import Precision
 from pellucid.errors import SetupError
 
 HOST = "127.0.0.1"
@@ -21,6 +22,7 @@ def serve(
         list[str] | None, Option(metavar="VERB=NAME", help="Also offer this Hugging Face model. It can be repeated.")
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 is any free one.")] = 8000,
+    precision: Precision = "exact",
 ) -> None:
     """Try the models on a page, which only this machine can open.
 
@@ -34,7 +36,7 @@ def serve(
     from pellucid.cli.serve.models import Models
     from pellucid.cli.serve.server import create_app
 
-    app = create_app(Models(folders or [Path()], model or []))
+    app = create_app(Models(folders or [Path()], model or [], precision))
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:

@@ -13,6 +13,7 @@ from pellucid.errors import InputError
 from pellucid.files import MANIFEST
 from pellucid.models.backbones import SMALL_CHAT_MODEL, SMALL_ENCODER, SMALL_GENERATOR
 from pellucid.models.saving import is_saved, saved_kind
+from pellucid.text.results import Precision
 
 PRETRAINED = {
     "selfexplain": ["distilbert/distilbert-base-uncased-finetuned-sst-2-english"],
@@ -30,7 +31,7 @@ NOT_SEARCHED = {"node_modules", "site-packages", "provenance", "systems", "fine_
 
 
 class Models:
-    def __init__(self, folders: Sequence[Path], named: Sequence[str]) -> None:
+    def __init__(self, folders: Sequence[Path], named: Sequence[str], precision: Precision = "exact") -> None:
         """Each of `named` is VERB=NAME."""
         if missing := [folder for folder in folders if not folder.is_dir()]:
             raise InputError(f"There is no folder {missing[0]} to look for models in.")
@@ -39,7 +40,7 @@ class Models:
             if verb not in KINDS or verb == "parse" or not name:
                 raise InputError("--model takes a verb and a name, such as attribute=facebook/bart-large-cnn.")
         self._loaded: dict[object, Any] = {}
-        self._loading = Lock()
+        self._loading, self._precision = Lock(), precision
         self.find()
 
     def find(self) -> dict[str, list[str]]:
@@ -60,7 +61,7 @@ class Models:
         key = verb, name, is_saved(Path(name)) and Path(name, MANIFEST).stat().st_mtime_ns
         if (model := self._loaded.get(key)) is None:
             with self._loading:
-                model = self._loaded.get(key) or LOADERS[KINDS[verb]](name)
+                model = self._loaded.get(key) or LOADERS[KINDS[verb]](name, precision=self._precision)
                 self._use(key, model)
         self._use(key, model)
         return model

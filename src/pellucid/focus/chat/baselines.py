@@ -23,7 +23,7 @@ def plain_pass(generator: Generator, example: FocusExample) -> Tensor:
     answer = prompt.answer.ids
     ids = torch.tensor([[*prompt.source.ids, *prompt.question, *answer]], device=device_of(model))
     logits = model(input_ids=ids, use_cache=False, logits_to_keep=len(answer) + 1).logits[0, -len(answer) - 1 : -1]
-    tokens: Tensor = logits.double().log_softmax(1)[range(len(answer)), answer]
+    tokens: Tensor = logits.cpu().double().log_softmax(1)[range(len(answer)), answer]
     return tokens
 
 

@@ -11,7 +11,7 @@ Measure = Callable[[Sequence[Sequence[Phrase]]], list[list[Phrase]]]
 """A function that really deletes the given phrases of each text, and returns them with their measured scores."""
 
 MOST_DELETIONS = 20
-"""How many phrases of a text `verify_shown_predictions` may delete. Each costs a pass of the encoder."""
+"""How many phrases of a text may be deleted to check estimates, unless more were asked for. Each costs a pass."""
 
 
 def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], counts: Sequence[int]) -> list[list[Phrase]]:
@@ -20,13 +20,28 @@ def verify_predictions(measure: Measure, phrases: Sequence[list[Phrase]], counts
     A phrase that proves weaker than predicted gives up its place, and the one that takes it is measured in turn.
     """
     current = list(phrases)
-
-    def unchecked(ranking: list[Phrase], count: int) -> list[Phrase]:
-        return [phrase for phrase in strongest(ranking)[:count] if phrase.estimated] if count else []
-
-    while any(due := list(map(unchecked, current, counts))):
+    while any(due := list(map(_unchecked, current, counts))):
         current = list(map(_swap, current, due, measure(due)))
     return current
+
+
+def verify_within_limit(measure: Measure, phrases: Sequence[list[Phrase]], counts: Sequence[int]) -> list[list[Phrase]]:
+    """Like `verify_predictions`, which deletes every phrase of a text whose predictions are all too high.
+
+    At the limit, the estimates that still claim a place among the strongest are dropped instead.
+    """
+    current, left = list(phrases), [MOST_DELETIONS] * len(phrases)
+    while any(due := [spans[:room] for spans, room in zip(map(_unchecked, current, counts), left, strict=True)]):
+        current = list(map(_swap, current, due, measure(due)))
+        left = [room - len(done) for room, done in zip(left, due, strict=True)]
+    for number, count in enumerate(counts):
+        while claimants := set(_unchecked(current[number], count)):
+            current[number] = [phrase for phrase in current[number] if phrase not in claimants]
+    return current
+
+
+def _unchecked(ranking: list[Phrase], count: int) -> list[Phrase]:
+    return [phrase for phrase in strongest(ranking)[:count] if phrase.estimated] if count else []
 
 
 def verify_shown_predictions(measure: Measure, phrases: Sequence[list[Phrase]]) -> list[list[Phrase]]:

@@ -14,9 +14,11 @@ def test_two_processes_learn_what_one_would_from_both_their_batches(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     launcher = ["torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1", f"--master-port={port}"]
+    device = {"PELLUCID_DEVICE": "auto" if torch.cuda.device_count() > 1 else "cpu"}
+    loopback = "lo0" if sys.platform == "darwin" else "lo"
     subprocess.run(
         [sys.executable, "-m", *launcher, Path(__file__).with_name("two_processes.py"), tmp_path],
-        env=os.environ | {"CUDA_VISIBLE_DEVICES": "", "GLOO_SOCKET_IFNAME": "lo"},
+        env=os.environ | device | dict.fromkeys(["GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"], loopback),
         check=True,
     )
     first, second = (json.loads((tmp_path / f"{rank}.json").read_text()) for rank in range(2))

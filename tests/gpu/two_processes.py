@@ -7,11 +7,12 @@ from pathlib import Path
 
 import torch
 
+from pellucid.models.devices import default_device
 from pellucid.training.loop import DevMetric, fit
 from pellucid.training.settings import TrainingSettings
 
 rank = int(os.environ["RANK"])
-model = torch.nn.ParameterDict({name: torch.tensor([1.0 + rank]) for name in ("used", "unused")})
+model = torch.nn.ParameterDict({name: torch.tensor([1.0 + rank]) for name in ("used", "unused")}).to(default_device())
 seen = []
 
 
