@@ -15,7 +15,18 @@ from pellucid.pipeline import machine
 from pellucid.pipeline.forking import THREADS
 from pellucid.pipeline.tables import write_csv
 
-TIMED = ("classify", "post_hoc", "compare", "attribute", "steer", "reader", "idle_pipeline", "scaling", "concepts")
+TIMED = (
+    "classify",
+    "post_hoc",
+    "compare",
+    "attribute",
+    "steer",
+    "reader",
+    "shortcuts",
+    "idle_pipeline",
+    "scaling",
+    "concepts",
+)
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
 REPORTS = Path("reports/benchmarks")
 

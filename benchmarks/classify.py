@@ -1,6 +1,7 @@
 """Classifying and explaining, from raw text, against the bare encoder, integrated gradients and SHAP."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import shap
@@ -9,7 +10,7 @@ from captum.attr import LayerIntegratedGradients
 from torch import Tensor
 
 from benchmarks.inputs import CLASSIFIER, reviews
-from benchmarks.timing import OURS, Figure, Timed, agreement, beside_ours, race
+from benchmarks.timing import FAST, OURS, Figure, Timed, agreement, beside_ours, race
 from pellucid import SelfExplainClassifier
 from pellucid.models.backbones import load_encoder
 from pellucid.models.devices import device_of
@@ -20,13 +21,13 @@ TEXTS, GRADIENT_TEXTS, SHAP_TEXTS = 1000, 100, 25
 
 def run() -> Iterator[Figure]:
     classifier, texts, work = SelfExplainClassifier.load(CLASSIFIER), reviews(TEXTS), f"{TEXTS} SST sentences"
-    # A copy of its own, since the bare encoder can use fused attention.
-    bare = PlainClassifier(
-        load_encoder(CLASSIFIER / "encoder"), classifier.layers, classifier.config.labels, classifier.plain.max_tokens
-    )
-    bare.network.requires_grad_(False)
-    classifier.classify_many(texts[:8])
-    timed = race({OURS: lambda: classifier.classify_many(texts), "bare_encoder": lambda: bare.logits(texts)})
+    fast = SelfExplainClassifier.load(CLASSIFIER, precision="fast")
+    bare, fast_bare = _bare(classifier), _bare(fast)
+    systems = {OURS: classifier.classify_many, "bare_encoder": bare.logits}
+    systems |= {FAST: fast.classify_many, "bare_encoder_fast": fast_bare.logits}
+    for system in systems.values():
+        system(texts[:8])
+    timed = race({name: partial(system, texts) for name, system in systems.items()})
     ours = np.array([[result.probabilities[label] for label in bare.labels] for result in timed[OURS].output])
     yield agreement(work, "bare_encoder", np.abs(ours - timed["bare_encoder"].output.softmax(1).numpy()).max(), 1e-4)
 
@@ -37,6 +38,25 @@ def run() -> Iterator[Figure]:
         yield agreement(work, name, np.abs(ours[chosen].max(1) - timing.output).max(), 1e-4)
         timed[name] = Timed(timing.seconds * TEXTS / count, timing.output)
     yield from beside_ours(work, timed)
+    for metric, part in {
+        "label": lambda result: result.label,
+        "best_phrase": lambda result: result.phrases[0].text,
+    }.items():
+        same = [part(a) == part(b) for a, b in zip(timed[OURS].output, timed[FAST].output, strict=True) if a.phrases]
+        yield Figure(work, FAST, f"percent_same_{metric}", 100 * np.mean(same))
+
+    prose = " ".join(texts)
+    kinds = {"prose": prose, "lines_of_one_letter": "a\n" * 500, "lines_of_one_word": "\n".join(prose.split())}
+    timed = race({name: partial(classifier.classify, text[:1000]) for name, text in kinds.items()})
+    yield from (Figure("1000 characters", name, "seconds", timing.seconds) for name, timing in timed.items())
+
+
+def _bare(classifier: SelfExplainClassifier) -> PlainClassifier:
+    """With a copy of the encoder, since without the deletion head it can use fused attention."""
+    encoder = load_encoder(CLASSIFIER / "encoder").at(classifier.backbone.precision)
+    bare = PlainClassifier(encoder, classifier.layers, classifier.config.labels, classifier.plain.max_tokens)
+    bare.network.requires_grad_(False)
+    return bare
 
 
 def _integrated_gradients(bare: PlainClassifier, texts: Sequence[str]) -> list[float]:

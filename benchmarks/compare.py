@@ -1,13 +1,16 @@
-"""Scoring and aligning STS-B's test pairs, against bert-score and sentence-transformers, which only score."""
+"""Scoring and aligning STS-B's test pairs, against ONNX Runtime and two libraries, which only score."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from bert_score import BERTScorer
+from scipy.stats import spearmanr
 from sentence_transformers import SentenceTransformer
 
-from benchmarks.inputs import sts_pairs
-from benchmarks.timing import OURS, Figure, agreement, beside_ours, race
+from benchmarks.inputs import sts_pairs, sts_scores
+from benchmarks.onnx_encoder import FILES, onnx_cosines
+from benchmarks.timing import FAST, OURS, Figure, agreement, beside_ours, race
 from pellucid import RCMDScorer
 from pellucid.models.backbones import SMALL_ENCODER
 from pellucid.models.linear import prefers_onednn, use_onednn
@@ -31,14 +34,25 @@ def run() -> Iterator[Figure]:
 
         return {f"bert_score{suffix}": lambda: greedy.score(first, second)[2].numpy(), f"cosine{suffix}": cosine}
 
-    scorer.compare_many(pairs[:8])
-    systems = {OURS: lambda: scorer.compare_many(pairs), **peers(""), **(peers("_onednn") if prefers_onednn() else {})}
-    timed = race(systems)
+    fast = RCMDScorer.load(SMALL_ENCODER, precision="fast")
+    scorers = {OURS: scorer.compare_many, FAST: fast.compare_many} | {
+        f"onnx_{kind}": onnx_cosines(kind) for kind in FILES
+    }
+    for score in scorers.values():
+        score(pairs[:8])
+    systems = {name: partial(score, pairs) for name, score in scorers.items()}
+    timed = race(systems | peers("") | (peers("_onednn") if prefers_onednn() else {}))
     pooled = [comparison.score for comparison in scorer.compare_many(pairs, "mean_pooling")]
-    yield agreement(work, "cosine", np.abs(pooled - timed["cosine"].output).max(), 1e-4)
+    for peer in ("cosine", "onnx_float32"):
+        yield agreement(work, peer, np.abs(pooled - timed[peer].output).max(), 1e-4)
     greedy = [_bert_score(cosines(a.vectors, b.vectors).numpy()) for a, b in scorer.encoder.read_pairs(pairs)]
     yield agreement(work, "bert_score", np.abs(greedy - timed["bert_score"].output).max(), 1e-4)
     yield from beside_ours(work, timed)
+    for name in scorers:
+        scores = [getattr(result, "score", result) for result in timed[name].output]
+        yield Figure(work, name, "spearman", 100 * spearmanr(scores, sts_scores()).statistic)
+    best = [[[(link.a, link.b) for link in result.links[:1]] for result in timed[name].output] for name in (OURS, FAST)]
+    yield Figure(work, FAST, "percent_same_best_link", 100 * np.mean(list(map(list.__eq__, *best))))
 
 
 def _bert_score(similarity: np.ndarray) -> float:

@@ -49,7 +49,11 @@ def reviews(count: int | None, splits: tuple[str, ...] = ("test",)) -> list[str]
 
 
 def sts_pairs() -> list[tuple[str, str]]:
-    return [(pair.a, pair.b) for pair in read_stsb(CORPORA / "stsb/sts-test.csv")]
+    return [(pair.a, pair.b) for pair in read_stsb(corpus_file("stsb/sts-test.csv"))]
+
+
+def sts_scores() -> list[float]:
+    return [pair.score for pair in read_stsb(corpus_file("stsb/sts-test.csv"))]
 
 
 def dialogues(count: int) -> list[FocusExample]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import median
 from typing import Any
 
-OURS = "pellucid"
+OURS, FAST = "pellucid", "pellucid_fast"
 
 
 @dataclass(frozen=True)

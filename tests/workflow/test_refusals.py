@@ -1,6 +1,10 @@
 import fcntl
 import shutil
 
+import pytest
+
+from pellucid.models.devices import default_device
+
 
 def test_bad_params_stop_a_run_before_any_job(project):
     project.set("focus.training.schedule", "cosine")
@@ -23,3 +27,11 @@ def test_a_second_run_in_the_same_folder_is_refused_and_harms_nothing(project):
         fcntl.flock(lock, fcntl.LOCK_EX)
         assert "Another run" in project.run("snakemake", "rcmd", "--cores", "8", "--forceall", fails=True)
     assert project.pending() == set()
+
+
+@pytest.mark.skipif(default_device().type != "cpu", reason="needs a machine without a GPU")
+def test_the_paper_preset_stops_at_once_without_a_gpu(project):
+    output = project.run("snakemake", "rcmd", "--cores", "8", "--config", "preset=paper", fails=True)
+    assert "set PELLUCID_DEVICE=cpu to go on anyway" in output
+    assert "Traceback" not in output
+    assert not (project.folder / "data/downloads/paper").exists()

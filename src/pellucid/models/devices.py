@@ -69,7 +69,8 @@ def has_bfloat16(device: torch.device) -> bool:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     if device.type != "cpu" or not any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "amx_bf16"))):
         return False
-    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()  # They can be off
+    # They can be switched off, as by ONEDNN_MAX_CPU_ISA.
+    return bool(torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def precision_for(model: nn.Module, *, mixed: bool) -> Callable[[], AbstractContextManager[Any]]:
