@@ -4,6 +4,7 @@ import logging
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TypeVar
@@ -17,6 +18,7 @@ from pellucid.models.batching import shuffled_batches
 from pellucid.models.devices import precision_for, set_seed
 from pellucid.resuming import next_place
 from pellucid.training.checkpoints import Carried, Checkpoints
+from pellucid.training.dropout import FastDropout
 from pellucid.training.history import History, Measurement
 from pellucid.training.processes import join_others, process_count, process_index, share_step
 from pellucid.training.settings import TrainingSettings
@@ -81,6 +83,8 @@ def fit(
     optimizer = _optimizer(parameters, settings, rate_factors or {})
     peaks = [group["lr"] for group in optimizer.param_groups]
     precision = precision_for(model, mixed=settings.mixed_precision)
+    has_transformer = any(hasattr(module, "config") for module in model.modules())  # Smaller models gain nothing
+    dropout = FastDropout if has_transformer and parameters[0].is_cpu else nullcontext
     checkpoints = Checkpoints(next_place(), parameters, optimizer, carried)
     if checkpoints.resume():
         logger.info("training: resuming after step %d of %d", checkpoints.state.step, steps)
@@ -92,7 +96,7 @@ def fit(
             return 0
         if processes > 1:  # Each process gets different dropout, and a checkpoint need not save their generators
             set_seed(seed * len(batches) + number)
-        with precision():
+        with precision(), dropout():
             batch_loss = loss([examples[index] for index in batches[number]])
         batch_loss.backward()
         return batch_loss.item()
