@@ -1,9 +1,10 @@
-"""What three pieces of Pellucid's own plumbing earn: its call to oneDNN, its GRU's gradient and its fork server."""
+"""What Pellucid's own plumbing earns: its call to oneDNN, its dropout, its GRU's gradient and its fork server."""
 
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -13,9 +14,11 @@ from torch import Tensor, nn
 
 from benchmarks.timing import OURS, Figure, beside_ours, race
 from pellucid.aoa.recurrent import BidirectionalGRU
-from pellucid.models.backbones import SMALL_ENCODER, load_encoder
+from pellucid.models.backbones import SMALL_ENCODER, SMALL_GENERATOR, load_encoder, load_encoder_decoder
+from pellucid.models.devices import precision_for
 from pellucid.models.linear import OneDNNLinear
 from pellucid.pipeline.project import FILES, copy_project_file
+from pellucid.training.dropout import FastDropout
 
 
 def run() -> Iterator[Figure]:
@@ -27,6 +30,13 @@ def run() -> Iterator[Figure]:
     for work, step in {"the encoder's pass": torch.no_grad()(_encode), "the encoder's gradient": _learn}.items():
         timed = race({OURS: partial(step, ours, ids), "without_onednn": partial(step, plain, ids)}, rounds=7)
         yield from beside_ours(work, timed)
+
+    generator = load_encoder_decoder(SMALL_GENERATOR).model.train()
+    for work, (texts, tokens) in {"a T5's gradient on news": (4, 400), "a T5's gradient on dialogue": (16, 90)}.items():
+        step = partial(_learn_to_write, generator, torch.randint(1000, 2000, (texts, tokens)))
+        yield from beside_ours(
+            work, race({OURS: partial(step, FastDropout), "torchs_dropout": partial(step, nullcontext)})
+        )
 
     gru, words = BidirectionalGRU(128, 96), torch.randn(16, 450, 128, requires_grad=True)  # The cpu preset's sizes
     steps = {OURS: partial(_recur, gru, words), "autograd": partial(_recur, _AutogradGRU(128, 96), words)}
@@ -42,6 +52,12 @@ def _encode(model: nn.Module, ids: Tensor) -> Tensor:
 
 def _learn(model: nn.Module, ids: Tensor) -> None:
     _encode(model, ids).sum().backward()
+
+
+def _learn_to_write(model: nn.Module, ids: Tensor, dropout: Callable[[], AbstractContextManager]) -> None:
+    with precision_for(model, mixed=True)(), dropout():
+        loss = model(input_ids=ids, labels=ids[:, :20].contiguous()).loss
+    loss.backward()
 
 
 class _AutogradGRU(BidirectionalGRU):

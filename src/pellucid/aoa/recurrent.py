@@ -100,7 +100,7 @@ class _Recurrence(torch.autograd.Function):
             split.mul_(spread)
             before.addcmul_(after, update).baddbmm_(whole, weights)
 
-        of_weights = torch.einsum("wdbg,wdbh->dgh", parts, states[:-1])
-        of_biases = parts.sum((0, 2))
+        by_gru, before = (steps.transpose(0, 1).flatten(1, 2) for steps in (parts, states[:-1]))
+        of_weights, of_biases = by_gru.mT @ before, by_gru.sum(1)
         torch.mul(by_new, totals[1:], out=by_n)
         return of_weights, of_biases, *parts.unbind(1)
