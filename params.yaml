@@ -79,7 +79,7 @@ selfexplain:
     max_gradient_norm: 1.0  # Clipping. Lower it if the loss spikes.
     evaluations: {sample: 2, cpu: 6, paper: 10}  # Dev scorings, evenly spread. The best one's weights are kept.
     # true multiplies in bfloat16, on a device with instructions for it. It is faster.
-    mixed_precision: {sample: false, cpu: false, paper: true}
+    mixed_precision: {sample: false, cpu: true, paper: true}
   # More systems, each with its changes to concepts, model or training. Add your own.
   ablations:
     lil_only: {model: {alpha: 0}}
@@ -119,7 +119,7 @@ selfexplain:
       weight_decay: 0.01
       max_gradient_norm: 1.0
       evaluations: {sample: 1, cpu: 4, paper: 6}
-      mixed_precision: {sample: false, cpu: false, paper: true}
+      mixed_precision: {sample: false, cpu: true, paper: true}
   # Those of `datasets` on which every ranking of phrases is tested by real deletion. [] tests none.
   audited: {sample: [sample_reviews], cpu: [sst2, trec6], paper: [sst2_glue, trec6]}
   audit:
