@@ -5,7 +5,8 @@ stages:
   corpora:
     foreach: ["${preset}"]
     do:
-      cmd: snakemake --cores 8 corpora
+      # A corpus that cannot be had stops only its own paper's stage, which tries again.
+      cmd: snakemake --cores 8 corpora || true
       always_changed: true
       deps: [data/catalogue.tsv]
       outs:

@@ -49,9 +49,9 @@ selfexplain:
   accuracy_margin: 0.5
   # A Hugging Face name, name@revision, or a folder; the same goes for every backbone.
   backbone:
-    sample: sentence-transformers/all-MiniLM-L6-v2
-    cpu: sentence-transformers/all-MiniLM-L6-v2
-    paper: FacebookAI/roberta-base
+    sample: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    cpu: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    paper: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
   concepts:
     max_words: 5  # The authors' limit. Longer phrases make the store larger and each refresh slower.
     # A concept is the mean of its tokens. context: as the encoder reads them in their sentence. alone: as it reads
@@ -88,6 +88,13 @@ selfexplain:
     input_concepts: {concepts: {vectors: input}}
   # Those of `datasets` that the ablations are trained on. Each is one more training run on each.
   ablated: {sample: [sample_reviews], cpu: [sst2], paper: [sst2_glue]}
+  # SelfExplain and its plain encoder again, each with a `backbone` and its changes to concepts, model or training.
+  # `datasets` keeps one to some of the sets, and `repeated: false` to the first seed.
+  other_backbones:
+    sample: {}
+    cpu: {}
+    paper:
+      xlnet: {backbone: xlnet/xlnet-base-cased}
   # The default ranking: a small head that is taught what deleting a phrase does to the label.
   deletion_head:
     train_size: {sample: null, cpu: 6000, paper: 20000}  # Texts to teach it on. Their features stay in memory.
@@ -135,8 +142,8 @@ selfexplain:
 
 rcmd:
   own_data: {}  # As selfexplain's: with the columns a, b and score for `datasets`, or a, b and negative for `triplets`.
-  # sample_triplets, or nli: about 10,000 triplets from four public inference sets.
-  triplets: {sample: sample_triplets, cpu: nli, paper: nli}
+  # sample_triplets; nli, about 10,000 triplets from four public inference sets; or nli_full, SimCSE's 275,601.
+  triplets: {sample: sample_triplets, cpu: nli, paper: nli_full}
   # sample_similarity, stsb, sick_r, or sts12 to sts16. The first one's dev pairs choose the checkpoints, and it is
   # also scored under POT's plans. The years have no dev pairs.
   datasets:
@@ -150,9 +157,9 @@ rcmd:
     paper: [ists_images, ists_headlines]
   train_size: null  # A seeded subset of the triplets.
   backbone:
-    sample: sentence-transformers/all-MiniLM-L6-v2
-    cpu: sentence-transformers/all-MiniLM-L6-v2
-    paper: google-bert/bert-base-uncased
+    sample: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    cpu: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    paper: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
   model:
     max_tokens: 128  # The window when scoring. STS sentences fit.
     head: {sample: false, cpu: false, paper: true}  # The paper's linear layer. A sentence encoder needs none.
@@ -169,15 +176,17 @@ rcmd:
     evaluations: {sample: 4, cpu: 5, paper: 12}
     mixed_precision: true
   # Every system again on other encoders, each with its changes to the six keys from train_size to training.
+  # `repeated: false` keeps one to the first seed.
   other_backbones:
     sample: {}
     cpu:
       distilbert:
-        backbone: distilbert/distilbert-base-uncased
+        backbone: distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be
         model: {head: true}
         training: {batch_size: 32, evaluations: 3}  # So that two such jobs fit in 8 GB.
     paper:
-      roberta: {backbone: FacebookAI/roberta-base}
+      roberta:
+        backbone: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
   # Of the sinkhorn and unbalanced plans.
   transport:
     entropy: 0.1  # Less is nearer to the exact plan, and slower.
@@ -212,8 +221,11 @@ focus:
   # As selfexplain's, with the columns source and target. Held-out sources need [[marks]] on the sentences behind
   # their targets. A set takes the values under `news`, unless it has `like: dialogue`.
   own_data: {}
-  # sample_dialogues, personachat or cnn_dailymail.
-  datasets: {sample: [sample_dialogues], cpu: [personachat, cnn_dailymail], paper: [personachat, cnn_dailymail]}
+  # sample_dialogues; personachat or cnn_dailymail, which are small parts of their corpora; or either with _full.
+  datasets:
+    sample: [sample_dialogues]
+    cpu: [personachat, cnn_dailymail]
+    paper: [personachat_full, cnn_dailymail_full]
   split: test  # What the tables score. Use dev while you choose settings.
   # How much history follows the persona in the source. Highlights on older utterances are lost.
   utterances: {sample: 1, cpu: 3, paper: 3}
@@ -221,15 +233,15 @@ focus:
   article_words: {sample: 300, cpu: 300, paper: 700}
   highlight_mixed_precision: true  # For the training highlights, not the scores.
   # From here to `news`, the values are dialogue's. Sizes count sources: a turn, or an article with all its targets.
-  train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of PersonaChat's 15,117.
+  train_size: {sample: 120, cpu: 3200, paper: null}  # To fine-tune on, of 15,117 turns or the full 65,719.
   highlight_size: {sample: 64, cpu: 1400, paper: null}  # Of those, the ones that train the vectors.
   dev_contexts: {sample: 8, cpu: 100, paper: null}  # Two rows each, of 504. They choose the checkpoints.
   test_contexts: {sample: 24, cpu: 400, paper: null}  # Two rows each, of 1,447. More narrow the intervals.
   attribution_contexts: {sample: 8, cpu: 200, paper: null}  # Of those, the ones that all four methods attribute.
   generation_contexts: {sample: 4, cpu: 150, paper: null}  # And those that every system writes an output for.
   backbone:
-    sample: google/flan-t5-small
-    cpu: google/flan-t5-small
+    sample: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+    cpu: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
     paper: facebook/blenderbot-400M-distill
   model:
     max_source_tokens: 128  # The source's window, which is all that Blenderbot has. The end is cut.
@@ -251,6 +263,7 @@ focus:
     share: 0.25  # Of the source's sentences, rounded, and at least one.
     max_sentences: 4  # The limit for long sources.
     min_nats: {sample: 1, cpu: 1, paper: null}  # What any but the best must score. On dev, 1 beats both null and 2.
+    per_target_sentence: false  # Whether max_sentences is for each sentence of the target.
   training:
     epochs: {sample: 2, cpu: 1, paper: 3}
     batch_size: {sample: 8, cpu: 8, paper: 16}
@@ -272,19 +285,24 @@ focus:
     max_gradient_norm: 1.0
     evaluations: {sample: 1, cpu: 3, paper: 9}
     mixed_precision: true
-  # What cnn_dailymail has differently, of the keys from train_size to keyword_training.
+  # What news has differently, of the keys from train_size to keyword_training.
   news:
-    train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, with three or four targets each.
+    train_size: {sample: 400, cpu: 400, paper: null}  # Of about 1,900 articles, or the full 287,113.
     highlight_size: {sample: 120, cpu: 120, paper: null}
-    dev_contexts: {sample: 24, cpu: 24, paper: null}  # Of 122 articles. All 69 test articles are scored.
+    dev_contexts: {sample: 24, cpu: 24, paper: null}  # Of cnn_dailymail's 122 articles. It has 69 to test.
     test_contexts: null
     attribution_contexts: null
     generation_contexts: null
-    backbone: {sample: google/flan-t5-small, cpu: google/flan-t5-small, paper: facebook/bart-base}
+    backbone:
+      sample: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+      cpu: google/flan-t5-small@0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab
+      paper: facebook/bart-base@aadd2ab0ae0c8268c7c9693540e9904811f36177
     model:
       max_source_tokens: {sample: 512, cpu: 512, paper: 1024}
+      max_target_tokens: {sample: 48, cpu: 48, paper: 128}  # The full set's targets are whole summaries.
       prompt: {sample: "summarize:", cpu: "summarize:", paper: ""}
-    highlights: {max_sentences: 1}  # As many as the target has sentences, as in the paper.
+    # As many as the target has sentences, as in the paper.
+    highlights: {max_sentences: 1, per_target_sentence: {sample: false, cpu: false, paper: true}}
     fine_tuning: {batch_size: {sample: 4, cpu: 4, paper: 16}}
     training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
     keyword_training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
@@ -293,23 +311,23 @@ focus:
   attention_offsets: {sample: [1, 3], cpu: [0.25, 0.5, 1, 2, 3], paper: [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4]}
   bertscore:
     backbone:
-      sample: sentence-transformers/all-MiniLM-L6-v2
-      cpu: FacebookAI/roberta-base
-      paper: FacebookAI/roberta-large
+      sample: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+      cpu: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
+      paper: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
     layer: {sample: 6, cpu: 10, paper: 17}  # For RoBERTa, the package's own choices.
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
     contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
-    backbone: distilbert/distilgpt2  # The language model that judges fluency.
+    backbone: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
   # Pellucid's addition: attribution and steering for a chat model.
   chat:
     datasets: {sample: [sample_questions], cpu: [xquad, hotpotqa], paper: [xquad, hotpotqa]}  # [] skips it.
     backbone:
-      sample: HuggingFaceTB/SmolLM2-135M-Instruct
-      cpu: HuggingFaceTB/SmolLM2-135M-Instruct
-      paper: HuggingFaceTB/SmolLM2-360M-Instruct
+      sample: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+      cpu: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+      paper: HuggingFaceTB/SmolLM2-360M-Instruct@a10cc1512eabd3dde888204e902eca88bddb4951
     answer_tokens: {sample: 12, cpu: 32, paper: 64}  # The longest answer that it writes.
     attribution_size: {sample: 2, cpu: 16, paper: 250}  # Questions. On HotpotQA, the rivals take four minutes each.
     steering_size: {sample: 2, cpu: 60, paper: 250}  # Cases of each test of steering.
@@ -378,7 +396,10 @@ aoa:
     max_step: 0.01  # MIRA's C. Lower is steadier, and needs more epochs.
   # One more feature, which the paper's own systems do not use.
   pretrained:
-    backbone: {sample: distilbert/distilbert-base-uncased, cpu: FacebookAI/roberta-base, paper: FacebookAI/roberta-large}
+    backbone:
+      sample: distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be
+      cpu: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
+      paper: FacebookAI/roberta-large@722cf37b1afa9454edce342e7895e588b6ff1d59
     max_tokens: {sample: 48, cpu: 256, paper: 512}  # The query, and as much of the document's end as fits.
     mixed_precision: {sample: false, cpu: true, paper: false}  # As in training, but this one changes test scores.
   timed_documents: {sample: 10, cpu: 200, paper: 200}  # Whose local models are compared with lmplz's.
@@ -386,7 +407,7 @@ aoa:
 
 # Only for the optional chart_parser target. These values made the weights that ship.
 chart_parser:
-  backbone: sentence-transformers/all-MiniLM-L6-v2  # BERT-like. It stays frozen.
+  backbone: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41  # BERT-like. It stays frozen.
   model:
     layers: [2, 4]  # The encoder stops at the highest, so low layers parse faster.
     hidden_size: 128  # The weights' size grows with its square.

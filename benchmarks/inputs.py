@@ -8,7 +8,7 @@ from pellucid.aoa.settings import QuestionSettings
 from pellucid.corpora.books import TaggedBook, read_cbt_books
 from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.cloze import Question
-from pellucid.corpora.download import download
+from pellucid.corpora.download import Source, download
 from pellucid.corpora.examples import seeded_subset
 from pellucid.corpora.hotpotqa import HotpotQuestion, read_hotpotqa
 from pellucid.corpora.news import read_sourcesum
@@ -29,7 +29,8 @@ SEED = 1
 def corpus_file(path: str) -> Path:
     """A file of the catalogue, downloaded if it is not there yet."""
     (entry,) = (entry for entry in read_catalogue(Path("data/catalogue.tsv")) if entry.path == path)
-    download(path, entry.sha256, entry.url, CORPORA / path)
+    if not (CORPORA / path).exists():
+        download([Source(path, entry.sha256, entry.url)], [CORPORA / path])
     return CORPORA / path
 
 

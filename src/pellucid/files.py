@@ -134,13 +134,23 @@ def write_json(path: Path, value: object) -> None:
 def read_jsonl(path: Path, kind: type[T]) -> list[T]:
     adapter = TypeAdapter(kind)
     rows = []
-    for number, line in enumerate(read_lines(path), start=1):
+    for number, line in enumerate(_each_line(path), start=1):
         try:
             if line.strip():
                 rows.append(adapter.validate_json(line))
         except ValidationError as error:
             raise InputError(f"{path}, line {number}: {describe(error)}.") from None
     return rows
+
+
+def _each_line(path: Path) -> Iterator[str]:
+    """One at a time, since a full corpus as one string takes up to four times its file's size."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            yield from file
+    except (UnicodeDecodeError, OSError):
+        read_text(path)  # It names the cause, and a bad byte's place in the whole file
+        raise
 
 
 def write_jsonl(path: Path, rows: Iterable[object]) -> None:

@@ -1,6 +1,6 @@
 import pytest
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoTokenizer
 
 from pellucid.focus.judges import adherence, bert_scores, fluency_surprisals, repetition, rouge_scores
 from pellucid.models.backbones import Backbone, load_encoder
@@ -13,10 +13,27 @@ def test_rouge_is_the_stemmed_f1():
 
 def test_bertscore_is_one_for_the_target_itself_and_zero_for_nothing(tiny_encoder):
     judge = load_encoder(tiny_encoder)
-    judge.tokenizer.model_max_length = 64
     same, empty, other = bert_scores(judge, 1, ["a good film", "", "the plot"], ["a good film"] * 3)
     assert (same, empty) == pytest.approx((1, 0), abs=1e-5)
     assert 0 < other < 0.99
+
+
+def test_bertscore_is_the_standard_metric_under_roberta():
+    tokenizer, shape = AutoTokenizer.from_pretrained("FacebookAI/roberta-base"), {"num_attention_heads": 2}
+    torch.manual_seed(0)
+    config = AutoConfig.for_model("roberta", vocab_size=len(tokenizer), hidden_size=8, num_hidden_layers=2, **shape)
+    model, texts = AutoModel.from_config(config).eval(), ["Unbelievable weather today.", "It is raining"]
+
+    def f1(prefix):
+        """Zhang et al. 2020: each token's best cosine, where <s> and </s> can be partners but have no weight."""
+        read = (model(**tokenizer(prefix + text, return_tensors="pt"), output_hidden_states=True) for text in texts)
+        x, y = (torch.nn.functional.normalize(output.hidden_states[1][0]) for output in read)
+        precision, recall = ((x @ y.T).amax(side)[1:-1].mean().item() for side in (1, 0))
+        return 2 * precision * recall / (precision + recall)
+
+    (score,) = bert_scores(Backbone(model, tokenizer, ""), 1, texts[:1], texts[1:])
+    assert score == pytest.approx(f1(" "), abs=1e-5)
+    assert score != pytest.approx(f1(""), abs=1e-3)
 
 
 def test_fluency_is_the_language_models_own_loss_whatever_the_padding(tiny_encoder):

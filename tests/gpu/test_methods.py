@@ -91,7 +91,6 @@ def test_a_chat_model(gpu, tmp_path, as_on_the_cpu):
 
 def test_the_judges(tiny_encoder, tmp_path):
     judge = load_encoder(tiny_encoder)
-    judge.tokenizer.model_max_length = 64
     assert bert_scores(judge, 1, SOURCES[:1], SOURCES[:1]) == pytest.approx([1], abs=1e-3)
     judge = load_language_model(save_chat_model(tmp_path))
     judge.tokenizer.eos_token = "[SEP]"

@@ -8,6 +8,9 @@ import random
 import tarfile
 from itertools import cycle, islice
 
+import pyarrow
+from pyarrow import parquet
+
 from pellucid.corpora.catalogue import read_catalogue
 from pellucid.corpora.ists import read_alignment_table, write_wa
 from pellucid.text.sentences import split_sentences
@@ -20,7 +23,7 @@ THINGS = ["cup", "hat", "box", "pen", "jar", "key", "map", "net", "oar", "rug"]
 def write_stand_ins(project, mirror):
     """Fill `mirror`, and give the project's catalogue the new files' hashes. Its paths stay as they are."""
     sample, catalogue = project / "data/sample", project / "data/catalogue.tsv"
-    lines = [catalogue.read_text().splitlines()[0]]
+    lines = ["path\tbytes\tsha256\turl\tlicence\tmade_by"]
     for entry in read_catalogue(catalogue):
         path = mirror / entry.path
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -28,7 +31,7 @@ def write_stand_ins(project, mirror):
         content = write(sample, path) if not path.name.endswith(("LICENSE", "LICENSE.txt")) else ""
         if content is not None:
             path.write_text(content)
-        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        digest = "unknown" if entry.sha256 == "unknown" else hashlib.sha256(path.read_bytes()).hexdigest()
         lines.append(f"{entry.path}\t{path.stat().st_size}\t{digest}\thttp://127.0.0.1/{entry.path}\tnone\tthese tests")
     catalogue.write_text("\n".join(lines) + "\n")
 
@@ -147,6 +150,48 @@ def sourcesum(sample, _):
     return json.dumps(labelled)
 
 
+def simcse(sample, _):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(
+        [("sent0", "sent1", "hard_neg"), *rows(sample, "triplets/train.tsv")]
+    )
+    return text.getvalue()
+
+
+def official_dialogues(sample, path):
+    lines = []
+    for chat in dialogues(sample, "train", 4):
+        turns = (f"{said}\t{reply}\t\tno .|{reply}" for said, reply in chat["dialogue"])
+        lines += (f"{n} {line}" for n, line in enumerate([*(f"your persona: {s}" for s in chat["persona"]), *turns], 1))
+    write_archive(
+        path, {"personachat/train_self_original.txt": as_lines(lines), "personachat/valid_self_original.txt": ""}
+    )
+
+
+def official_news(sample, path):
+    found = articles(sample, 8 * int(path.name[10])).items()
+    listed = [
+        {"article": " ".join(text), "highlights": "\n".join(line.replace(".", " .") for line in text[:2]), "id": id_}
+        for id_, text in found
+    ]
+    parquet.write_table(pyarrow.Table.from_pylist(listed), path)
+
+
+def news_highlights(sample, _):
+    return json.dumps(
+        [
+            {
+                "article_splits": " ".join(text).split("."),
+                "summary": f"{text[n]}\n{text[3]}",
+                "highlight_split_index": [n, 3],
+                "split": split,
+            }
+            for split, text in zip(cycle(["dev", "test"]), articles(sample, 23).values())
+            for n in (0, 1)
+        ]
+    )
+
+
 def stories(count, owners):
     """Ten owners and their things, and the one pair that is asked about."""
     generator = random.Random(count)
@@ -231,6 +276,10 @@ WRITERS = {
     "personachat_highlight": persona_highlights,
     "cnn_dailymail": news,
     "sourcesum": sourcesum,
+    "simcse": simcse,
+    "personachat_official": official_dialogues,
+    "cnn_dailymail_official": official_news,
+    "cnn_dailymail_highlight": news_highlights,
     "xquad": xquad,
     "hotpotqa": hotpotqa,
     "cbt_official": cbt,

@@ -2,8 +2,10 @@
 
 import pytest
 from tests.conftest import save_chat_model, save_generator
+from tests.selfexplain.test_backbones import save_xlnet
 from tests.workflow.stand_ins import write_stand_ins
 
+from pellucid.files import sha256
 from pellucid.pipeline.tables import read_scores
 
 pytestmark = pytest.mark.slow
@@ -11,7 +13,7 @@ pytestmark = pytest.mark.slow
 DATASETS = {
     "selfexplain": {"sst2_glue", "sst5", "trec6", "trec50", "subj", "mean"},
     "rcmd": {"stsb", "sts12", "sts13", "sts14", "sts15", "sts16", "sick_r", "ists_images", "ists_headlines", "mean"},
-    "focus": {"personachat", "cnn_dailymail", "xquad", "hotpotqa"},
+    "focus": {"personachat_full", "cnn_dailymail_full", "xquad", "hotpotqa"},
     "aoa": {"cbt/common_nouns", "cbt/named_entities", "cnn/named_entities"},
 }
 
@@ -22,6 +24,8 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
     project, mirror = blank_project, tmp_path / "mirror"
     (project.folder / "data/catalogue.tsv").write_text((root / "data/catalogue.tsv").read_text())
     write_stand_ins(project.folder, mirror)
+    for part in save_xlnet(None, [project.read("data/sample/reviews/train.tsv")]):
+        part.save_pretrained(tmp_path / "xlnet")
     project.environment |= {"PELLUCID_MIRROR": str(mirror), "PELLUCID_DEVICE": "cpu"}
     for key, value in {
         "preset": "paper",
@@ -31,6 +35,7 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
         "selfexplain.backbone": tiny_filler,
         "extra_seeds": {"rcmd": [14], "focus": [14]},
         "selfexplain.extra_seeds": [],
+        "selfexplain.other_backbones": {"xlnet": {"backbone": str(tmp_path / "xlnet"), "datasets": ["sst2_glue"]}},
         "selfexplain.audit.size": 10,
         "selfexplain.deletion_head.dev_size": 10,
         "rcmd.backbone": str(tiny_encoder),
@@ -57,6 +62,10 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
     for paper, datasets in DATASETS.items():
         scores = read_scores(project.folder / f"reports/paper/{paper}.csv")
         assert datasets <= {score.dataset for score in scores}
+    assert "sst2_glue,xlnet_selfexplain,accuracy_minus_plain" in project.read("reports/paper/selfexplain.csv")
+    assert project.read("data/hashes/simcse/nli_for_simcse.csv.sha256").strip() == sha256(
+        mirror / "simcse/nli_for_simcse.csv"
+    )
     report = project.read("reports/paper/index.html")
     assert "the paper preset" in report
     assert "no test scores" not in report  # Every claim is judged

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from pellucid.models.devices import default_device
+from pellucid.pipeline import machine
 
 
 def test_bad_params_stop_a_run_before_any_job(project):
@@ -35,3 +36,11 @@ def test_the_paper_preset_stops_at_once_without_a_gpu(project):
     assert "set PELLUCID_DEVICE=cpu to go on anyway" in output
     assert "Traceback" not in output
     assert not (project.folder / "data/downloads/paper").exists()
+
+
+def test_a_local_run_with_jobs_keeps_within_this_machine(project):
+    project.environment["CUDA_VISIBLE_DEVICES"] = "0,1"
+    output = project.run("snakemake", "credits", "--forceall", "--cores", "999", "--jobs", "999")
+    assert f"Provided cores: {machine.cores()}" in output
+    assert f"mem_mb={int(1024 * machine.memory_gb())}" in output
+    assert "gpu=2" in output

@@ -20,9 +20,9 @@ def test_every_preset_plans_the_same_rules(checkout):
 
 def test_each_rule_asks_for_what_its_kind_needs_unless_the_user_says(checkout):
     command = ["snakemake", "rcmd", "--cores", "8", "--dry-run", "--forceall", "--config", "preset=paper"]
-    planned = checkout.run(*command, "--set-resources", "rcmd_train:runtime=7")
+    planned = checkout.run(*command, "--set-resources", "rcmd_train:runtime=7", "--resources", "mem_mb=64000")
     resources = dict(re.findall(r"^rule (\w+):$.*?resources: (.*?)$", planned, re.M | re.S))
-    assert {"gpu=1", "mem_mb=48000", "runtime=7"} <= set(resources["rcmd_train"].split(", "))
+    assert {"gpu=1", "nodes=1", "mem_mb=48000", "runtime=7"} <= set(resources["rcmd_train"].split(", "))
     assert {"gpu=0", "runtime=240"} <= set(resources["rcmd_tables"].split(", "))
 
 
@@ -30,3 +30,8 @@ def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):
     planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
     written = set(re.findall(r"reports/cpu/([\w.]+)", planned))
     assert written == set(re.findall(r"reports/\${item}/([\w.]+)", checkout.read("dvc.yaml")))
+
+
+def test_a_paper_fetches_only_its_own_corpora(checkout):
+    planned = checkout.jobs("snakemake", "aoa", "--cores", "8", "--dry-run", "--forceall")
+    assert {rule for rule in planned if rule.startswith("download_")} == {"download_gutenberg", "download_cbt"}

@@ -1,6 +1,7 @@
 """Natural language inference in four layouts, and the triplets that it yields."""
 
 import csv
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +10,8 @@ from pathlib import Path
 
 from pellucid.corpora.examples import Triplet
 from pellucid.corpora.tables import read_columns
-from pellucid.files import read_jsonl, read_lines
+from pellucid.errors import InputError
+from pellucid.files import read_jsonl, read_lines, read_text
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,14 @@ def read_wiki_nli(path: Path) -> list[Inference]:
 def read_xnli(path: Path) -> list[Inference]:
     """Tabs with no header and no quoting."""
     return [Inference(*cells[:3]) for _, cells in read_columns(path, 3)]
+
+
+def read_simcse_triplets(path: Path) -> list[Triplet]:
+    """A CSV file with the columns sent0, sent1 and hard_neg."""
+    header, *rows = list(csv.reader(io.StringIO(read_text(path)))) or [[]]
+    if header != ["sent0", "sent1", "hard_neg"] or any(len(row) != 3 for row in rows):
+        raise InputError(f"{path} should have the three columns sent0, sent1 and hard_neg.")
+    return [Triplet(*row) for row in rows]
 
 
 def sentence_key(sentence: str) -> str:

@@ -1,14 +1,12 @@
 """The published archives of cloze questions: the Children's Book Test's, and CNN's (Hermann et al. 2015)."""
 
-import gzip
 import random
 import re
 import sys
-import tarfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from pellucid.corpora.archives import read_members
 from pellucid.corpora.cloze import BLANK, Question, parse_questions
 from pellucid.errors import InputError
 
@@ -21,14 +19,14 @@ ENTITY = re.compile(r"@entity\d+")
 def read_cbt(archive: Path, word_type: str) -> Iterator[tuple[str, Question]]:
     """Each question with its split, in the archive's order."""
     pattern = rf"cbtest_{_CBT_TYPES[word_type]}_({'|'.join(_CBT_SPLITS)})\.txt"
-    for match, text in _members(archive, pattern):
+    for match, text in read_members(archive, pattern):
         for question in parse_questions(text.split("\n"), f"{archive}: {match.string}"):
             yield _CBT_SPLITS[match[1]], question
 
 
 def read_cnn(archive: Path, seed: int) -> Iterator[tuple[str, Question]]:
     """Likewise. Each question's entities are numbered anew, so that a number says nothing about the answer."""
-    for match, text in _members(archive, rf"questions/({'|'.join(_CNN_SPLITS)})/[^/]+\.question"):
+    for match, text in read_members(archive, rf"questions/({'|'.join(_CNN_SPLITS)})/[^/]+\.question"):
         blocks = re.split(r"\n\s*\n", text.strip())
         if len(blocks) != 5 or "@placeholder" not in blocks[2].split() or not ENTITY.search(blocks[1]):
             raise InputError(
@@ -47,16 +45,3 @@ def _cnn_question(document: str, query: str, answer: str, generator: random.Rand
     context = [list(map(sys.intern, sentence.split())) for sentence in re.split(r"(?<= [.?!]) ", document)]
     candidates = sorted(set(ENTITY.findall(document)))
     return Question(context, query.replace("@placeholder", BLANK).split(), answer.strip(), candidates)
-
-
-def _members(archive: Path, pattern: str) -> Iterator[tuple[re.Match[str], str]]:
-    """The texts of the files whose paths end in the pattern, in one pass and without unpacking."""
-    try:
-        with gzip.open(archive) as stream, tarfile.open(fileobj=stream, mode="r|") as members:
-            for member in members:
-                match = re.search(rf"(?<![^/])(?!.*/\._){pattern}$", member.name)  # macOS adds a ._ twin to each
-                if match and (file := members.extractfile(member)):
-                    yield match, file.read().decode("utf-8-sig")
-            stream.read()  # Only gzip notices a cut between two files
-    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {archive}: {error}.") from error

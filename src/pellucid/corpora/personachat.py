@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pellucid.corpora.archives import read_members
+from pellucid.errors import InputError
 from pellucid.files import read_json
 
 SILENCE = "__SILENCE__"
+PERSONA = "your persona: "
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,30 @@ def turns_of(dialogues: Iterable[Dialogue]) -> list[Turn]:
 
 def read_dialogues(path: Path) -> list[Dialogue]:
     return read_json(path, list[Dialogue])
+
+
+def read_official_dialogues(archive: Path) -> list[Dialogue]:
+    """The training dialogues of ParlAI's archive, with the second speaker's persona as it was first written."""
+    for match, text in read_members(archive, r"train_self_original\.txt"):
+        return parse_dialogues(text.split("\n"), f"{archive}: {match.string}")
+    raise InputError(f"{archive} has no train_self_original.txt.")
+
+
+def parse_dialogues(lines: Iterable[str], source: str) -> list[Dialogue]:
+    """Each dialogue's lines count from 1: the persona, and then `utterance<TAB>response`, with any candidates."""
+    dialogues: list[Dialogue] = []
+    for number, line in enumerate(lines, start=1):
+        position, _, rest = line.strip().partition(" ")
+        if position == "1":
+            dialogues.append(Dialogue([], []))
+        if dialogues and rest.startswith(PERSONA):
+            dialogues[-1].persona.append(rest.removeprefix(PERSONA))
+        elif dialogues and "\t" in rest:
+            utterance, response, *_ = rest.split("\t")
+            dialogues[-1].dialogue.append((utterance, response))
+        elif position:
+            raise InputError(f"{source}, line {number}: expected a line of a persona, or an utterance and a response.")
+    return dialogues
 
 
 def read_highlights(path: Path, split: str) -> list[Turn]:

@@ -1,6 +1,6 @@
 """Tab-separated tables with a header."""
 
-from dataclasses import fields
+from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -25,10 +25,11 @@ def read_columns(path: Path, at_least: int) -> list[tuple[int, list[str]]]:
 
 
 def read_table(path: Path, kind: type[Row]) -> list[Row]:
-    """One `kind` a row, from the columns that are named after its fields."""
+    """One `kind` a row, from the columns that are named after its fields. One with a default may be left out."""
     lines = read_columns(path, 1)
     header = [name.strip() for name in lines[0][1]] if lines else []
-    if missing := [field.name for field in fields(kind) if field.name not in header]:
+    required = [field.name for field in fields(kind) if field.default is MISSING]
+    if missing := [name for name in required if name not in header]:
         raise InputError(f"{path} has no column {missing[0]!r}. Its columns: {', '.join(header) or 'none'}.")
     adapter = TypeAdapter(kind)
     rows = []
@@ -36,7 +37,7 @@ def read_table(path: Path, kind: type[Row]) -> list[Row]:
         if len(cells) != len(header):
             raise InputError(f"{path}, line {number}: expected {len(header)} columns, found {len(cells)}.")
         row = {name: cell.strip() for name, cell in zip(header, cells, strict=True)}
-        if empty := [field.name for field in fields(kind) if not row[field.name]]:
+        if empty := [name for name in required if not row[name]]:
             raise InputError(f"{path}, line {number}: {empty[0]} is empty.")
         try:
             rows.append(adapter.validate_python(row))

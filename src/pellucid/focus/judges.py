@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
+from transformers import AutoTokenizer
 
 from pellucid.errors import InputError
 from pellucid.focus.baselines import overlap_scores
@@ -41,9 +42,12 @@ def bert_scores(judge: Backbone, layer: int, outputs: Sequence[str], targets: Se
         # bert_score loads models by name, and takes any path with "t5" in it for a T5.
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             judge.save(Path("judge"))
+            # The metric reads a first word as if a space came before it. Transformers ignores the package's request.
+            options = {"add_prefix_space": True, "model_max_length": judge.conventions.window()}
+            AutoTokenizer.from_pretrained("judge", **options).save_pretrained("judge")
             pairs = ([texts[n] for n in written] for texts in (outputs, targets))
-            options = {"num_layers": layer, "batch_size": 16, "nthreads": 0, "device": device_of(judge.model)}
-            scores[written] = score(*pairs, model_type="judge", **options)[2].numpy()
+            scoring = {"num_layers": layer, "batch_size": 16, "nthreads": 0, "device": device_of(judge.model)}
+            scores[written] = score(*pairs, model_type="judge", **scoring)[2].numpy()
     return [float(f1) for f1 in scores]
 
 

@@ -45,9 +45,12 @@ class HighlightSettings(Settings):
     max_sentences: Count = 4
     min_nats: float | None = 1.0
     """What any but the best must score. Weaker ones would teach the vectors that a highlight means little."""
+    per_target_sentence: bool = False
+    """Whether `max_sentences` is for each sentence of the target, and not for the whole."""
 
-    def choose(self, scores: Sequence[float]) -> list[int]:
+    def choose(self, scores: Sequence[float], target_sentences: int = 1) -> list[int]:
         """The places of the sentences to highlight, best first."""
-        count = min(max(int(self.share * len(scores) + 0.5), 1), self.max_sentences)
+        most = self.max_sentences * (target_sentences if self.per_target_sentence else 1)
+        count = min(max(int(self.share * len(scores) + 0.5), 1), most)
         best = sorted(range(len(scores)), key=lambda place: -scores[place])[:count]
         return best[:1] + [place for place in best[1:] if self.min_nats is None or scores[place] >= self.min_nats]

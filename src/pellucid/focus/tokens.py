@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pellucid.errors import InputError
 from pellucid.focus.examples import FocusExample
@@ -34,7 +35,7 @@ def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettin
         question = [token for token, (_, end) in zip(asked.ids, asked.offsets, strict=True) if end]
     if (room := settings.max_source_tokens - len(question)) < 4:
         raise InputError(f"The question fills the model's window of {settings.max_source_tokens} tokens.")
-    (source,) = split_subwords(tokenizer, [example.source], room, prompt=prompt)
+    source = _split(backbone, example.source, room, prompt=prompt)
     end = max((n + 1 for n, (_, last) in enumerate(source.offsets) if last), default=0)
     offsets = [*source.offsets[:end], *[(0, 0)] * len(question), *source.offsets[end:]]
     return replace(source, ids=[*source.ids[:end], *question, *source.ids[end:]], offsets=offsets, types=())
@@ -42,8 +43,17 @@ def read_source(backbone: Backbone, example: FocusExample, settings: FocusSettin
 
 def read_target(backbone: Backbone, example: FocusExample, settings: FocusSettings) -> Subwords:
     """A translation model's tokenizer marks a target with its own language."""
-    tokenizer, window = backbone.tokenizer, settings.max_target_tokens
-    return split_subwords(tokenizer, [example.target], window, as_targets=bool(getattr(tokenizer, "tgt_lang", None)))[0]
+    as_targets = bool(getattr(backbone.tokenizer, "tgt_lang", None))
+    return _split(backbone, example.target, settings.max_target_tokens, as_targets=as_targets)
+
+
+def _split(backbone: Backbone, text: str, window: int, **options: Any) -> Subwords:
+    """Blenderbot learned to end each text with </s>, which its tokenizer no longer always adds."""
+    (subwords,), config = split_subwords(backbone.tokenizer, [text], window, **options), backbone.model.config
+    if config.model_type != "blenderbot" or subwords.ids[-1:] == [config.eos_token_id]:
+        return subwords
+    (cut,) = split_subwords(backbone.tokenizer, [text], window - 1, **options)
+    return replace(cut, ids=[*cut.ids, config.eos_token_id], offsets=[*cut.offsets, (0, 0)], types=())
 
 
 def token_flags(subwords: Subwords, spans: Sequence[Span]) -> tuple[bool, ...]:
@@ -54,8 +64,10 @@ def token_flags(subwords: Subwords, spans: Sequence[Span]) -> tuple[bool, ...]:
 
 def tokenise(backbone: Backbone, examples: Sequence[FocusExample], settings: FocusSettings) -> list[Tokenised]:
     rows = []
+    shared: dict[int, int] = {}  # One object for each id saves gigabytes on a full corpus
     for example in examples:
         source, target = read_source(backbone, example, settings), read_target(backbone, example, settings)
+        ids = tuple(map(shared.setdefault, source.ids, source.ids))
         content = tuple(end > 0 for _, end in source.offsets)
-        rows.append(Tokenised(tuple(source.ids), tuple(target.ids), token_flags(source, example.highlights), content))
+        rows.append(Tokenised(ids, tuple(target.ids), token_flags(source, example.highlights), content))
     return rows

@@ -10,9 +10,12 @@ from pellucid.pipeline.nesting import flatten
 
 BACKBONES = {
     "all-MiniLM-L6-v2": "MiniLM",
+    "all-mpnet-base-v2": "MPNet",
+    "bart-base": "BART-base",
     "bert-base-uncased": "BERT-base",
     "distilbert-base-uncased": "DistilBERT",
     "roberta-base": "RoBERTa-base",
+    "xlnet-base-cased": "XLNet-base",
 }
 
 

@@ -38,6 +38,10 @@ rule credits:
         STEP
 
 
+def corpora_of(paper):
+    return [*raw(*plan.setups[paper].params.used_datasets()), *rules.credits.output]
+
+
 rule corpora:
     """Fetch all that this preset reads."""
     input:

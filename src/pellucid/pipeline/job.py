@@ -18,10 +18,12 @@ from typing import Any
 
 from pydantic import validate_call
 
+from pellucid.corpora.catalogue import expected_hash
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import MANIFEST, atomic, sha256, write_json
 from pellucid.pipeline import forking, machine
 from pellucid.pipeline.fingerprint import digest
+from pellucid.pipeline.gpus import own_gpus
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
 from pellucid.resuming import resumable
@@ -44,12 +46,7 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
     origin = machine.git_state()
     outputs = dict(files["outputs"])
     record = outputs.pop("record", None)
-    for path, expected in step["data"].items():
-        if sha256(Path(path)) != expected:
-            raise InputError(
-                f"{path} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it and run "
-                "`snakemake --cores 8 corpora`."
-            )
+    data = {path: _checked_hash(Path(path), catalogued) for path, catalogued in step["data"].items()}
 
     run = _import_step(step["module"]).run
     accepted = inspect.signature(run).parameters
@@ -82,8 +79,18 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
         with atomic(Path(record)) as staged:
             write_json(
                 staged,
-                JobRecord(_name(record), step["settings"], step["code"], step["data"], inputs, hashes, outcome, cost),
+                JobRecord(_name(record), step["settings"], step["code"], data, inputs, hashes, outcome, cost),
             )
+
+
+def _checked_hash(raw: Path, catalogued: str) -> str:
+    found, in_catalogue = sha256(raw), "/".join(raw.parts[3:])  # What follows data/downloads/<preset>
+    if found != (expected := expected_hash(in_catalogue, catalogued, found)):
+        raise InputError(
+            f"{raw} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it and run "
+            "`snakemake --cores 8 corpora`."
+        )
+    return found
 
 
 def _import_step(module: str) -> ModuleType:
@@ -149,16 +156,17 @@ def main() -> None:
     os.environ.setdefault("KINETO_LOG_LEVEL", "6")
     machine.keep_freed_memory()
     machine.limit_kernel_caches()
-    match sys.argv[1:]:
-        case ["--serve", descriptor]:
-            forking.serve(int(descriptor), _load, _run)
-        case [step, _] as arguments if (devices := json.loads(step)["settings"].get("devices", 1)) > 1:
+    if sys.argv[1] == "--serve":
+        return forking.serve(int(sys.argv[2]), _load, _run)
+    arguments = sys.argv[1:]
+    step, files = map(json.loads, arguments)
+    with own_gpus(files.get("gpus", 0)):
+        if (devices := step["settings"].get("devices", 1)) > 1:
             from pellucid.pipeline.launching import launch
 
             sys.exit(launch(devices, _run, arguments))
-        case arguments:
-            status = forking.delegate(arguments)
-            sys.exit(_run(arguments) if status is None else status)
+        status = forking.delegate(arguments)
+        sys.exit(_run(arguments) if status is None else status)
 
 
 if __name__ == "__main__":

@@ -10,12 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from snakemake.cli import parse_args
 from snakemake.logging import logger
 from snakemake.settings.enums import RerunTrigger
 
 from pellucid.errors import PellucidError, SetupError
 from pellucid.files import PARTIAL
-from pellucid.pipeline import forking, machine
+from pellucid.pipeline import forking, gpus, machine
 from pellucid.pipeline.params import load_params
 from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
 from pellucid.pipeline.provenance import keep_provenance_beside_results, require_provenance
@@ -54,8 +55,8 @@ def prepare(workflow: Any, schema: type[ProjectParams]) -> Plan:
         # Only the main process checks. A cluster node would see outputs whose provenance is not written yet.
         if workflow.is_main_process:
             require_provenance(Path(plan.results))
-    if (cores := workflow.resource_settings.cores) and not _on_cluster(workflow):
-        workflow.register_resource("_cores", plan.usable_cores(cores))
+    if not _on_cluster(workflow):
+        _limit_to_this_machine(workflow, plan)
     if os.environ.get("DVC_STAGE", "").startswith("report"):  # DVC's last stage, which runs even with nothing to do
         hold_results()
     complete_rules(workflow, plan)
@@ -64,7 +65,24 @@ def prepare(workflow: Any, schema: type[ProjectParams]) -> Plan:
 
 def _on_cluster(workflow: Any) -> bool:
     """Whether this process submits jobs, or is one that was submitted."""
-    return workflow.resource_settings.nodes is not None or bool(workflow.remote_exec)
+    if workflow.remote_exec or workflow.resource_settings.nodes is None:
+        return bool(workflow.remote_exec)
+    # A local run can have --jobs too, and Snakemake tells a Snakefile nothing of its executor.
+    return "snakemake" not in sys.argv[0] or parse_args(sys.argv[1:])[1].executor not in (None, "local")
+
+
+def _limit_to_this_machine(workflow: Any, plan: Plan) -> None:
+    """Snakemake believes `--cores 8` on any machine, and counts no memory or GPUs unless `--resources` gives them."""
+    asked, cards = workflow.resource_settings, gpus.visible_gpus()
+    if asked.cores:
+        workflow.register_resource(
+            "_cores", min(asked.cores, machine.cores(), (asked.nodes or asked.cores) * plan.threads)
+        )
+        workflow.register_resource("_nodes", None)  # With it, the scheduler would not count cores
+    for name, amount in {"mem_mb": int(1024 * machine.memory_gb()), "gpu": len(cards)}.items():
+        if amount and name not in workflow.global_resources:
+            workflow.register_resource(name, amount)
+    os.environ[gpus.SHARED_OUT] = " ".join(cards)
 
 
 def start(workflow: Any, plan: Plan) -> None:
@@ -114,7 +132,7 @@ def finish(workflow: Any, plan: Plan) -> None:
 
 
 def _require_gpu(workflow: Any) -> None:
-    """A run of only downloads and tables needs none. Under DVC, the first stage checks for those that follow."""
+    """A run of only downloads and tables needs none. Under DVC, they would be followed by jobs that do."""
     if os.environ.get("PELLUCID_DEVICE") == "cpu" or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
         return
     if "DVC_STAGE" not in os.environ and not any(job.resources.get("gpu") for job in workflow.dag.needrun_jobs()):

@@ -1,4 +1,4 @@
-"""What each kind of job asks a cluster for. A run on one machine ignores it."""
+"""What each kind of job needs. A cluster is asked for it, and one machine runs as many jobs as it has room for."""
 
 from collections.abc import Callable
 from typing import Literal
@@ -9,8 +9,8 @@ CLUSTER_THREADS = 4
 """For a model job, unless params.yaml says. The machine that submits jobs is no guide to those that run them."""
 
 GB_AND_MINUTES: dict[str, dict[Kind, tuple[int, int]]] = {
-    "sample": {"light": (2, 10), "model": (4, 15), "training": (4, 20)},
-    "cpu": {"light": (4, 20), "model": (4, 60), "training": (6, 120)},
+    "sample": {"light": (1, 10), "model": (3, 15), "training": (3, 20)},
+    "cpu": {"light": (2, 20), "model": (3, 60), "training": (5, 120)},
     # Estimates, since this preset has not been run at full size.
     "paper": {"light": (32, 240), "model": (32, 360), "training": (48, 1440)},
 }
@@ -23,5 +23,11 @@ def needs(kind: Kind, preset: str, devices: int) -> dict[str, int | Callable[...
     return {
         "mem_mb": lambda wildcards, attempt: 1000 * gigabytes * processes * attempt,
         "runtime": lambda wildcards, attempt: minutes * attempt,
-        "gpu": processes if preset == "paper" and kind != "light" else 0,
+        "gpu": count_gpus(kind, preset, devices),
+        "nodes": 1,  # Or Slurm might put two GPUs on different nodes
     }
+
+
+def count_gpus(kind: Kind, preset: str, devices: int) -> int:
+    """The other presets' models are small, so their jobs share a GPU if there is one, and never wait for it."""
+    return {"light": 0, "model": 1, "training": devices}[kind] if preset == "paper" else 0

@@ -31,8 +31,6 @@ PARAMS = Path("params.yaml")
 CATALOGUE = Path("data/catalogue.tsv")
 SAMPLE = Path("data/sample")
 
-GB_PER_JOB = 3
-
 
 @dataclass(frozen=True)
 class Step:
@@ -66,11 +64,6 @@ class Plan:
         for setup in self.setups.values():
             for system in getattr(setup.params, "own_systems", {}).values():
                 system.fingerprint()
-
-    def usable_cores(self, requested: int) -> int:
-        """Snakemake believes `--cores 8` on any machine."""
-        jobs_in_memory = max(int(machine.memory_gb() // GB_PER_JOB), 1)
-        return min(requested, machine.cores(), jobs_in_memory * self.threads)
 
     def datasets(self) -> list[str]:
         """Those that the four papers read under this preset."""
@@ -138,13 +131,19 @@ class Plan:
             described = {
                 "module": module,
                 "settings": values,
-                "constants": {key: chosen(value) for key, value in constants.items()},
+                "constants": {key: chosen(value) for key, value in constants.items()} | self._published_rows(datasets),
                 "code": _code(module, imports, values),
                 "data": self.hashes(*datasets),
             }
             return json.dumps(described, sort_keys=True)
 
         return Step(identity, kind)
+
+    def _published_rows(self, datasets: Sequence[str]) -> dict[str, object]:
+        """An argument for the step that reads them, if the catalogue gives their sizes."""
+        entries = (entry for entries in self.corpora(datasets).values() for entry in entries)
+        rows = {part: count for entry in entries for part, count in entry.published_rows.items()}
+        return {"published_rows": rows} if rows else {}
 
 
 def splits(folder: str, extension: str = "jsonl") -> list[str]:

@@ -14,7 +14,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pellucid.pipeline.needs import needs
+from pellucid.pipeline.needs import count_gpus, needs
 from pellucid.pipeline.plan import Plan, Step
 
 FOLDER_NAMES = {"seed": "/seed_{seed}", "shard": "/shard_{shard}", "repeat": "{repeat}"}
@@ -37,7 +37,10 @@ def complete_rules(workflow: Any, plan: Plan) -> None:
 
 
 def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> None:
-    rule.params[1].update(step=step.identity, files=_files)
+    gpus = count_gpus(step.kind, plan.preset, plan.params.devices)
+    rule.params[1].update(
+        step=step.identity, files=lambda wildcards, input, output: _files(wildcards, input, output, gpus)
+    )
     rule.threads = 1 if step.kind == "light" else plan.threads
     if not rule.localrule:
         rule.resources = ((), needs(step.kind, plan.preset, plan.params.devices))
@@ -52,6 +55,6 @@ def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> No
         workflow.log(f"{plan.logs}/{paper}/{job}.log")(rule)
 
 
-def _files(wildcards: Any, input: Any, output: Any) -> str:
+def _files(wildcards: Any, input: Any, output: Any, gpus: int) -> str:
     named = {"wildcards": wildcards, "inputs": input, "outputs": output}
-    return json.dumps({kind: dict(values.items()) for kind, values in named.items()})
+    return json.dumps({kind: dict(values.items()) for kind, values in named.items()} | ({"gpus": gpus} if gpus else {}))

@@ -316,6 +316,6 @@ rule aoa_examples:
 rule aoa:
     """Reproduce the Attention-over-Attention reader."""
     input:
-        rules.corpora.input,
+        corpora_of("aoa"),
         finished("aoa"),
         rules.aoa_examples.output,

@@ -21,6 +21,18 @@ DATASETS = {
         title="CNN/DailyMail",
         about="Summary sentences of news, with SourceSum's highlights.",
     ),
+    "personachat_full": DataSet(
+        "focus.data.dialogues",
+        ("personachat_official", "personachat_highlight"),
+        title="Full PersonaChat",
+        about="Replies in a chat, from a persona and the last turns.",
+    ),
+    "cnn_dailymail_full": DataSet(
+        "focus.data.full_news",
+        ("cnn_dailymail_official", "cnn_dailymail_highlight"),
+        title="Full CNN/DailyMail",
+        about="Whole summaries of news, with the paper's highlights.",
+    ),
 }
 
 CHAT_DATASETS = {
@@ -36,5 +48,5 @@ CHAT_DATASETS = {
     ),
 }
 
-NEWS = ("cnn_dailymail",)
+NEWS = ("cnn_dailymail", "cnn_dailymail_full")
 """The sets that are summaries, and not dialogues."""

@@ -286,7 +286,7 @@ rule focus_examples:
 rule focus:
     """Reproduce focus vectors."""
     input:
-        rules.corpora.input,
+        corpora_of("focus"),
         finished("focus"),
         rules.focus_dial_figure.output,
         rules.focus_examples.output,

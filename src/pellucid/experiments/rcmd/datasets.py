@@ -5,6 +5,7 @@ from pellucid.pipeline.datasets import DataSet
 TRIPLETS = {
     "sample_triplets": DataSet("rcmd.data.triplets", bundled="triplets"),
     "nli": DataSet("rcmd.data.triplets", ("snli", "cad_snli", "nli_wiki", "xnli")),
+    "nli_full": DataSet("rcmd.data.simcse", ("simcse",)),
 }
 SIMILARITY = {
     "sample_similarity": DataSet(

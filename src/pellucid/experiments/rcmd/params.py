@@ -28,6 +28,11 @@ class Variant(Settings):
     training: TrainingSettings
 
 
+class OtherBackbone(Variant):
+    repeated: bool = True
+    """Whether it is trained again with the extra seeds."""
+
+
 class RCMDParams(Variant, ExperimentParams):
     DATASETS = TRIPLETS | SIMILARITY | ALIGNMENT
 
@@ -35,7 +40,7 @@ class RCMDParams(Variant, ExperimentParams):
     triplets: Annotated[str, one_of(TRIPLETS)]
     datasets: Choices[Annotated[str, one_of(SIMILARITY)]]
     alignment_datasets: Choices[Annotated[str, one_of(ALIGNMENT, or_own=False)]]
-    other_backbones: dict[str, Variant]
+    other_backbones: dict[str, OtherBackbone]
     transport: TransportSettings
     alignment: AlignmentSettings
     alignment_trials: dict[str, AlignmentSettings]

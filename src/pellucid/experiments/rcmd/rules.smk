@@ -224,7 +224,7 @@ rule rcmd_examples:
 rule rcmd:
     """Reproduce RCMD and CLRCMD."""
     input:
-        rules.corpora.input,
+        corpora_of("rcmd"),
         finished("rcmd"),
         rules.rcmd_semeval.output,
         rules.rcmd_examples.output,

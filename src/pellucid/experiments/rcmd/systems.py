@@ -66,9 +66,9 @@ class Encoder:
 
     @property
     def parts(self) -> Parts:
-        return (
-            per_seed(self.setup.seeds, model=f"{self.folder}/model/pellucid.json") if self.trained_under else {None: {}}
-        )
+        other = self.setup.params.other_backbones.get(self.backbone)
+        seeds = self.setup.seeds if other is None or other.repeated else self.setup.seeds[:1]
+        return per_seed(seeds, model=f"{self.folder}/model/pellucid.json") if self.trained_under else {None: {}}
 
     @property
     def backbone_title(self) -> str:

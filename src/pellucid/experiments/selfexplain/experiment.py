@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pellucid.experiments.selfexplain import metrics
+from pellucid.experiments.selfexplain.params import PAIR
 from pellucid.experiments.selfexplain.systems import SelfExplainSetup, Systems
-from pellucid.pipeline.captions import Caption
+from pellucid.pipeline.captions import Caption, backbone_title
 from pellucid.pipeline.declarations import Claim, Entry, Experiment, Metric, Task, split_name
 
 
@@ -29,16 +30,29 @@ def _claims(setup: SelfExplainSetup) -> list[Claim]:
     params, on_evidence = setup.params, [metrics.ACCURACY_ON_EVIDENCE]
     audited = params.audited if params.audit.split == "test" else []
     fresh = params.datasets[:1] if params.sufficiency.enabled else []
+    no_cost = Claim(
+        f"the explaining layers cost no accuracy, to within {params.accuracy_margin:g} points",
+        "No cost in accuracy",
+        "selfexplain",
+        ["plain"],
+        [metrics.ACCURACY],
+        ["mean"],
+        params.accuracy_margin,
+    )
+    on_others = [
+        replace(
+            no_cost,
+            system=f"{name}_selfexplain",
+            rivals=[f"{name}_plain"],
+            datasets=["mean"] if datasets == params.datasets else datasets,
+            backbone=backbone_title(other.backbone),
+        )
+        for name, other in params.other_backbones.items()
+        if (datasets := [dataset for dataset in params.datasets if name in params.backbones_on(dataset)])
+    ]
     return [
-        Claim(
-            f"the explaining layers cost no accuracy, to within {params.accuracy_margin:g} points",
-            "No cost in accuracy",
-            "selfexplain",
-            ["plain"],
-            [metrics.ACCURACY],
-            ["mean"],
-            params.accuracy_margin,
-        ),
+        replace(no_cost, backbone=backbone_title(params.backbone)) if on_others else no_cost,
+        *on_others,
         Claim(
             "LIL, with the paper's sign, passes our test of deleting its phrases",
             "LIL follows deletion",
@@ -89,10 +103,12 @@ def _accuracy(setup: SelfExplainSetup, dataset: str) -> Task:
 
 
 def _mean(setup: SelfExplainSetup, accuracies: Sequence[Task]) -> Task:
-    """Each of its two systems is built from those of that name on all the data sets."""
+    """Each of its systems is built from those of that name on all the data sets."""
     entries = []
-    for name in ("plain", "selfexplain"):
+    for name in [*PAIR, *(f"{other}_{kind}" for other in setup.params.other_backbones for kind in PAIR)]:
         systems = [entry.system for task in accuracies if (entry := task.entry(name))]
+        if len(systems) < len(accuracies):
+            continue
         parts = {
             seed: {f"{system.dataset}_{part}": path for system in systems for part, path in system.parts[seed].items()}
             for seed in systems[0].parts

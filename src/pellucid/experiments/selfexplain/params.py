@@ -18,6 +18,9 @@ from pellucid.selfexplain.settings import (
 )
 from pellucid.training.settings import Count, Settings, TrainingSettings
 
+PAIR = ("plain", "selfexplain")
+"""The systems that every backbone has."""
+
 Dataset = Annotated[str, one_of(DATASETS)]
 
 
@@ -27,6 +30,16 @@ class Variant(Settings):
     concepts: ConceptSettings
     model: SelfExplainSettings
     training: TrainingSettings
+
+
+class OtherBackbone(Variant):
+    """SelfExplain and its plain encoder again, on another encoder."""
+
+    backbone: ModelName
+    datasets: Choices[str] | None = None
+    """None is all of the group's."""
+    repeated: bool = True
+    """Whether it is trained again with the extra seeds."""
 
 
 class DeletionHeadParams(Settings):
@@ -54,16 +67,26 @@ class SelfExplainParams(Variant, ExperimentParams):
     extra_seeds: list[Seed]
     ablations: dict[str, Variant]
     ablated: list[Dataset]
+    other_backbones: dict[str, OtherBackbone] = Field(default_factory=dict)
     deletion_head: DeletionHeadParams
     sufficiency: SufficiencyParams
     audited: Distinct[Dataset]
     audit: AuditSettings
     own_systems: Named[OwnSystem] = Field(default_factory=dict)
 
-    @field_validator("ablations", mode="before")
+    @field_validator("ablations", "other_backbones", mode="before")
     @classmethod
-    def _fill_in(cls, ablations: Any, info: ValidationInfo) -> Any:
-        return fill_in(ablations, validated(info.data, Variant.model_fields))
+    def _fill_in(cls, variants: Any, info: ValidationInfo) -> Any:
+        return fill_in(variants, validated(info.data, Variant.model_fields))
+
+    @field_validator("other_backbones")
+    @classmethod
+    def _on_trained_sets(cls, others: dict[str, OtherBackbone], info: ValidationInfo) -> dict[str, OtherBackbone]:
+        """A set that is not among `datasets` is passed over, so that shortening that list needs no other edit."""
+        for name in (name for other in others.values() for name in other.datasets or []):
+            if name not in (*DATASETS, *info.data.get("own_data", [name])):
+                raise ValueError(f"it names {name!r}, which is no data set")
+        return others
 
     @field_validator("ablated", "audited")
     @classmethod
@@ -82,6 +105,15 @@ class SelfExplainParams(Variant, ExperimentParams):
     def used_datasets(self) -> list[str]:
         return self.datasets
 
+    def backbones_on(self, dataset: str) -> dict[str, OtherBackbone]:
+        return {name: other for name, other in self.other_backbones.items() if dataset in (other.datasets or [dataset])}
+
+    def variant(self, system: str) -> Variant | None:
+        """The settings of an ablation, or of another backbone's system, such as `roberta_plain`."""
+        others = {f"{name}_{kind}": other for name, other in self.other_backbones.items() for kind in PAIR}
+        return self.ablations.get(system) or others.get(system)
+
     def store_owner(self, system: str) -> str:
         """The system whose first concept store this one starts from."""
-        return system if self.ablations.get(system, self).concepts != self.concepts else "selfexplain"
+        variant = self.variant(system) or self
+        return system if isinstance(variant, OtherBackbone) or variant.concepts != self.concepts else "selfexplain"

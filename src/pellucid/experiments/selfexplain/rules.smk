@@ -9,7 +9,8 @@ CLASSIFIED = f"{SE.folder}/{{dataset}}"
 TRAINED = f"{CLASSIFIED}/systems/{{system}}/seed_{{seed}}"
 EXPLAINER = f"{CLASSIFIED}/seed_{{seed}}"
 FIRST_SET = SE.params.datasets[0]
-WITH_LAYERS = "|".join(["selfexplain", *SE.params.ablations])
+WITH_LAYERS = "|".join(["selfexplain", *SE.params.ablations, *(f"{name}_selfexplain" for name in SE.params.other_backbones)])
+PLAIN = "|".join(["plain", *(f"{name}_plain" for name in SE.params.other_backbones)])
 
 
 rule selfexplain_data:
@@ -46,9 +47,11 @@ rule selfexplain_plain:
     input:
         texts=splits(f"{CLASSIFIED}/texts"),
     output:
-        predictions=f"{CLASSIFIED}/systems/plain/seed_{{seed}}/predictions.jsonl",
+        predictions=f"{CLASSIFIED}/systems/{{system}}/seed_{{seed}}/predictions.jsonl",
+    wildcard_constraints:
+        system=PLAIN,
     params:
-        step=plan.step("selfexplain.plain", plain_settings(SE), kind="training"),
+        step=plan.step("selfexplain.plain", lambda w: plain_settings(SE, system=w.system), kind="training"),
     shell:
         STEP
 
@@ -255,7 +258,7 @@ rule selfexplain_examples:
 rule selfexplain:
     """Reproduce SelfExplain."""
     input:
-        rules.corpora.input,
+        corpora_of("selfexplain"),
         finished("selfexplain"),
         rules.selfexplain_audit_figure.output,
         rules.selfexplain_examples.output,

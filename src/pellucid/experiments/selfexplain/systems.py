@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pellucid.experiments.selfexplain.metrics import ACCURACY, ACCURACY_ON_EVIDENCE, COMPREHENSIVENESS
-from pellucid.experiments.selfexplain.params import DeletionHeadParams, SelfExplainParams
-from pellucid.pipeline.captions import describe_changes
+from pellucid.experiments.selfexplain.params import DeletionHeadParams, OtherBackbone, SelfExplainParams
+from pellucid.pipeline.captions import backbone_title, describe_changes
 from pellucid.pipeline.declarations import Entry, Parts, Rival, Role, System, minus, per_seed
 from pellucid.pipeline.schema import Setup
 from pellucid.pipeline.statistics import PERCENT_OF
@@ -47,18 +47,17 @@ CHANGES = {
 """What an ablation's title says of a changed setting."""
 
 
-def plain_settings(setup: SelfExplainSetup, training: str = "training") -> dict[str, Any]:
-    return setup.settings(
-        "backbone", "model.max_tokens", "model.dropout", "model.layer_rate_factor", training, "devices"
-    )
+def plain_settings(setup: SelfExplainSetup, training: str = "training", system: str = "plain") -> dict[str, Any]:
+    keys = "backbone", "model.max_tokens", "model.dropout", "model.layer_rate_factor", training, "devices"
+    return setup.settings(*keys, variant=setup.params.variant(system))
 
 
 def store_settings(setup: SelfExplainSetup, system: str) -> dict[str, Any]:
-    return setup.settings("backbone", "concepts", "model.max_tokens", variant=setup.params.ablations.get(system))
+    return setup.settings("backbone", "concepts", "model.max_tokens", variant=setup.params.variant(system))
 
 
 def training_settings(setup: SelfExplainSetup, system: str) -> dict[str, Any]:
-    variant = setup.params.ablations.get(system)
+    variant = setup.params.variant(system)
     return setup.settings("backbone", "model", "training", "parser", "devices", variant=variant)
 
 
@@ -81,19 +80,17 @@ class Systems:
         return f"{self.setup.folder}/{self.dataset}"
 
     def classifiers(self) -> list[Entry]:
-        baselines, plain = f"{self.folder}/baselines.jsonl", self._predictions("plain")
+        baselines = f"{self.folder}/baselines.jsonl"
         majority = self._system("majority_label", "baseline", "Majority label", "Always the commonest label.")
         words = self._system("bag_of_words", "baseline", "Bag of words", "Logistic regression on TF-IDF.")
-        about, parts = "The same encoder, without the explaining layers.", per_seed(self._seeds("plain"), model=plain)
-        encoder = self._system(
-            "plain", "baseline", "Plain encoder", about, settings=plain_settings(self.setup), parts=parts
-        )
-        return [
-            Entry(majority, baselines),
-            Entry(words, baselines),
-            Entry(encoder, plain, "label"),
-            *(Entry(self._with_layers(name), self._predictions(name), "label") for name in self._layered()),
-        ]
+        trained = [self._plain("plain"), *map(self._with_layers, self._layered())]
+        for name, other in self.setup.params.backbones_on(self.dataset).items():
+            plain, layered = self._plain(f"{name}_plain"), self._with_layers(f"{name}_selfexplain")
+            rivals = [replace(rival, system=plain.name, called="plain encoder") for rival in layered.rivals]
+            pair = plain, replace(layered, rivals=rivals)
+            trained += [replace(system, title=f"{system.title} ({backbone_title(other.backbone)})") for system in pair]
+        entries = [Entry(system, self._predictions(system.name), "label") for system in trained]
+        return [Entry(majority, baselines), Entry(words, baselines), *entries]
 
     def retrievals(self) -> list[Entry]:
         entries = []
@@ -169,6 +166,14 @@ class Systems:
         params = self.setup.params
         return ["selfexplain", *(params.ablations if self.dataset in params.ablated else [])]
 
+    def _plain(self, name: str) -> System:
+        settings, parts = (
+            plain_settings(self.setup, system=name),
+            per_seed(self._seeds(name), model=self._predictions(name)),
+        )
+        about = "The same encoder, without the explaining layers."
+        return self._system(name, "baseline", "Plain encoder", about, settings=settings, parts=parts)
+
     def _with_layers(self, name: str) -> System:
         settings = training_settings(self.setup, name) | store_settings(self.setup, name)
         shards = range(self.setup.shared.shards)
@@ -182,9 +187,9 @@ class Systems:
         system = self._system(
             name, "paper", "SelfExplain", about, settings=settings, parts=parts, rivals=minus(ACCURACY, "plain")
         )
-        if name == "selfexplain":
-            return system
         params = self.setup.params
+        if name not in params.ablations:
+            return system
         changes = describe_changes(params.ablations[name].model_dump(), params.model_dump(), CHANGES)
         about = "An ablation, which differs from SelfExplain in that alone."
         return replace(system, title=f"SelfExplain, {changes}", about=about, role="ablation")
@@ -201,6 +206,8 @@ class Systems:
 
     def _seeds(self, name: str) -> list[int]:
         """No claim rests on an ablation, so the top-level `extra_seeds` do not repeat it."""
+        if isinstance(other := self.setup.params.variant(name), OtherBackbone) and not other.repeated:
+            return self.setup.seeds[:1]
         seeds = self.setup.seeds[:1] if name in self.setup.params.ablations else self.setup.seeds
         return list(dict.fromkeys([*seeds, *self.setup.params.extra_seeds]))
 

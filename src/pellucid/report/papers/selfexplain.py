@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pellucid.pipeline.captions import Caption, backbone_title, counted
+from pellucid.pipeline.captions import Caption, backbone_title, counted, listed
 from pellucid.pipeline.statistics import DIFFERENCE
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
@@ -31,6 +31,8 @@ def _setup(results: Results) -> str:
         f"The paper has RoBERTa-base and XLNet-base. This run trains {backbone_title(params.backbone)} for "
         f"{counted(params.training.epochs, 'epoch')} on {texts}."
     )
+    if others := [backbone_title(other.backbone) for other in params.other_backbones.values()]:
+        text += f" The classifiers' accuracies are also measured with {listed(others)}."
     if results.record.params is None:
         text += " It is older than the margin that “no cost” is judged by, and has no mean for the plain encoder."
     return text

@@ -1,7 +1,9 @@
 """Take the questions of one word type from a published archive."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
+from pellucid.corpora.catalogue import check_rows
 from pellucid.corpora.cloze import Question, write_questions
 from pellucid.corpora.examples import seeded_subset
 from pellucid.corpora.official_cloze import read_cbt, read_cnn
@@ -19,11 +21,13 @@ def run(
     test_size: int | None,
     data_seed: int,
     built: Splits,
+    published_rows: Mapping[str, int] = {},
 ) -> Outcome:
     (archive,) = files
     found: dict[str, list[Question]] = {split: [] for split in Splits._fields}
     for split, question in read_cnn(archive, data_seed) if dataset == "cnn" else read_cbt(archive, word_type):
         found[split].append(question)
+    check_rows({f"{word_type}_{split}": len(rows) for split, rows in found.items()}, published_rows, archive)
     sizes = {}
     for (split, questions), limit, path in zip(found.items(), (train_size, dev_size, test_size), built, strict=True):
         if not questions:

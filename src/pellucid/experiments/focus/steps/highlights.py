@@ -6,6 +6,7 @@ from pathlib import Path
 from pellucid.files import read_jsonl, write_jsonl
 from pellucid.focus.examples import FocusExample, read_marks, write_marks
 from pellucid.focus.settings import HighlightSettings
+from pellucid.text.sentences import split_sentences
 from pellucid.text.spans import ScoredSpan
 
 
@@ -29,7 +30,8 @@ class Highlighted:
 def run(*, attributed: list[Path], highlights: HighlightSettings, highlighted: Path) -> None:
     rows = []
     for row in (row for path in attributed for row in read_jsonl(path, Attributed)):
-        best = [row.sentences[n] for n in highlights.choose([sentence.score for sentence in row.sentences])]
+        scores = [sentence.score for sentence in row.sentences]
+        best = [row.sentences[n] for n in highlights.choose(scores, len(split_sentences(row.target)))]
         nats = [round(sentence.score, 2) for sentence in row.sentences if sentence in best]
         rows.append(Highlighted(row.target, write_marks(row.source, [*best]), nats))
     write_jsonl(highlighted, rows)

@@ -1,9 +1,19 @@
 """PersonaChat, or the bundled dialogues."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from pathlib import Path
 
-from pellucid.corpora.personachat import Dialogue, Turn, read_dialogues, read_highlights, shares_dialogue, turns_of
+from pellucid.corpora.catalogue import check_rows
+from pellucid.corpora.personachat import (
+    Dialogue,
+    Turn,
+    read_dialogues,
+    read_highlights,
+    read_official_dialogues,
+    shares_dialogue,
+    turns_of,
+)
 from pellucid.errors import InputError
 from pellucid.experiments.focus.steps.data.splits import Contexts, SplitExamples, write_splits
 from pellucid.files import read_jsonl
@@ -21,10 +31,11 @@ def run(
     test_contexts: int | None,
     data_seed: int,
     examples: Splits,
+    published_rows: Mapping[str, int] = {},
 ) -> Outcome:
-    return write_splits(
-        dialogues(dataset, files, utterances), (train_size, dev_contexts, test_contexts), data_seed, examples
-    )
+    found = dialogues(dataset, files, utterances)
+    check_rows({"train": len(found[0])}, published_rows, files[0])
+    return write_splits(found, (train_size, dev_contexts, test_contexts), data_seed, examples)
 
 
 def dialogues(dataset: str, files: list[Path], utterances: int) -> SplitExamples:
@@ -32,7 +43,10 @@ def dialogues(dataset: str, files: list[Path], utterances: int) -> SplitExamples
         train = read_jsonl(only(files, "train.jsonl"), Dialogue)
         dev, test = (read_jsonl(only(files, f"{split}.jsonl"), Turn) for split in ("dev", "test"))
     else:
-        train = [dialogue for path in matching(files, "personachat/*.json") for dialogue in read_dialogues(path)]
+        if dataset == "personachat_full":
+            train = read_official_dialogues(only(files, "personachat.tgz"))
+        else:
+            train = [dialogue for path in matching(files, "personachat/*.json") for dialogue in read_dialogues(path)]
         dev, test = (read_highlights(only(files, "persona_highlight.json"), split) for split in ("dev", "test"))
 
     def example(turn: Turn, shared: bool) -> HeldOutExample:

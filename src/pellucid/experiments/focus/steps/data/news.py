@@ -3,7 +3,7 @@
 from collections import defaultdict
 from pathlib import Path
 
-from pellucid.corpora.news import SourcedSentence, read_articles, read_paired_articles, read_sourcesum
+from pellucid.corpora.news import SourcedSummary, read_articles, read_paired_articles, read_sourcesum
 from pellucid.experiments.focus.steps.data.splits import Contexts, SplitExamples, write_splits
 from pellucid.focus.baselines import content_words
 from pellucid.focus.examples import FocusExample, HeldOutExample, summary_examples
@@ -41,7 +41,7 @@ def news(files: list[Path], article_words: int) -> SplitExamples:
             train.append(kept)
         seen.update(keys)
 
-    def contexts(rows: list[SourcedSentence]) -> Contexts:
+    def contexts(rows: list[SourcedSummary]) -> Contexts:
         by_article = defaultdict(list)
         for row in rows:
             by_article[row.article_id].append(HeldOutExample(row.text, row.summary, row.sentences, row.sources))
