@@ -28,6 +28,8 @@ TIMED = (
     "concepts",
 )
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
+ON_REQUEST = ("full_size",)
+"""It takes hours, and tens of gigabytes of disk."""
 REPORTS = Path("reports/benchmarks")
 
 
@@ -36,8 +38,8 @@ def main() -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"The default is all of: {', '.join(NAMES)}.")
     parser.add_argument("--threads", type=int, default=1, help="For Pellucid and its peers alike.")
     options = parser.parse_args()
-    if unknown := sorted(set(options.names) - set(NAMES)):
-        parser.error(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(NAMES)}.")
+    if unknown := sorted(set(options.names) - {*NAMES, *ON_REQUEST}):
+        parser.error(f"There is no benchmark {unknown[0]}. Choose from: {', '.join(NAMES + ON_REQUEST)}.")
     os.environ |= dict.fromkeys([*THREADS, "RAYON_NUM_THREADS"], str(options.threads))
     threadpool_limits(options.threads)  # NumPy has loaded already
     quieten_libraries()

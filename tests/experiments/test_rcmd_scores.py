@@ -18,8 +18,21 @@ def test_spearman_is_paired_within_a_backbone_and_averaged_over_sets_equally(dec
     assert ours == pytest.approx({"": 0, "_minus_mean_pooling": 100, "_minus_simcse_avg": -100})
     assert [task.dataset for task in study.experiment.tasks if task.entry("exact") and task.name == "similarity"] == [
         "stsb",
+        "stsb/unseen_pairs",
         "stsb_dev",
     ]
+
+
+def test_pairs_that_chose_the_checkpoints_can_be_left_out(declared):
+    study, pairs = declared("rcmd"), [ScoredPair(f"A {n}.", "B.", n) for n in range(10)]
+    study.write(study.task("similarity", "stsb_dev"), [ScoredPair("b", "a 9", 9)])
+    study.write(study.task("similarity", "sts15"), pairs, clrcmd=[[*range(9), -1]])
+    whole, unseen = (
+        study.table(study.task("similarity", name), "clrcmd")["clrcmd", "spearman"]
+        for name in ("sts15", "sts15/unseen_pairs")
+    )
+    assert (whole.n, unseen.n) == (10, 9)
+    assert whole.value < unseen.value == pytest.approx(100)
 
 
 def test_alignment_is_scored_under_both_golds(declared):

@@ -1,6 +1,9 @@
 """RCMD's tasks and claims."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from pellucid.experiments.rcmd import metrics
 from pellucid.experiments.rcmd.systems import BATCH_FORMS, WORD_OVERLAP, Encoder, RCMDSetup, encoders, own_system
@@ -11,6 +14,7 @@ from pellucid.pipeline.declarations import Claim, Entry, Experiment, Task, split
 def declare(setup: RCMDSetup) -> Experiment:
     params = setup.params
     similarity = [_similarity(setup, dataset, "test") for dataset in params.datasets]
+    unseen = [_without_dev_pairs(setup, task) for task in similarity]
     if len(similarity) > 1:
         entries = [Entry(entry.system) for entry in similarity[-1].entries]
         data = Caption(f"Mean of {len(similarity)}", "The mean of the similarity sets, each of which counts the same.")
@@ -19,6 +23,7 @@ def declare(setup: RCMDSetup) -> Experiment:
         )
     tasks = [
         *similarity,
+        *unseen,
         *(_alignment(setup, dataset, "test") for dataset in params.alignment_datasets),
         _similarity(setup, params.datasets[0], "dev"),
         *(_alignment(setup, dataset, "dev") for dataset in params.alignment_datasets),
@@ -82,6 +87,18 @@ def _similarity(setup: RCMDSetup, dataset: str, split: str) -> Task:
         settings,
         data=data,
         dev=split == "dev",
+    )
+
+
+def _without_dev_pairs(setup: RCMDSetup, task: Task) -> Task:
+    """The dev pairs choose the checkpoints, and STS-B drew its own from the years' test sets."""
+    dev = Path(f"{setup.folder}/pairs/{setup.params.datasets[0]}/dev.jsonl")
+    return replace(
+        task,
+        dataset=f"{task.dataset}/{metrics.UNSEEN}",
+        subset=metrics.UNSEEN,
+        read=partial(metrics.read_pairs_beside, dev),
+        data=Caption(f"{task.data.title}, unseen pairs", "Without the pairs that also chose the checkpoints."),
     )
 
 

@@ -1,6 +1,7 @@
 """What RCMD's systems are measured by, and on which items."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from pellucid.corpora.examples import ScoredPair
@@ -11,6 +12,8 @@ from pellucid.pipeline.declarations import Item, Metric
 from pellucid.pipeline.predictions import Prediction, Predictions
 from pellucid.pipeline.statistics import PERCENT, SIGNED_PERCENT, of_sums, spearman
 from pellucid.rcmd.chunks import AUTHORS_LOWEST_SCORE, ChunkPairs, alignment_f1, linked, overlaps
+
+UNSEEN = "unseen_pairs"
 
 SPEARMAN = Metric(
     "spearman",
@@ -44,7 +47,18 @@ def megabytes(batch_size: int) -> Metric:
 def read_pairs(path: Path) -> list[Item]:
     """STS-B was drawn from the years' sets. A pair is resampled in all of its sets at once."""
     pairs = read_jsonl(path, ScoredPair)
-    return [Item((sentence_key(pair.a), sentence_key(pair.b)), f"{pair.a}\n{pair.b}", pair.score) for pair in pairs]
+    return [Item(_keys(pair), f"{pair.a}\n{pair.b}", pair.score) for pair in pairs]
+
+
+def read_pairs_beside(dev: Path, path: Path) -> list[Item]:
+    """The pairs that `dev` lacks, in either order, are the subset UNSEEN."""
+    seen = {frozenset(_keys(pair)) for pair in read_jsonl(dev, ScoredPair)}
+    pairs = zip(read_pairs(path), read_jsonl(path, ScoredPair), strict=True)
+    return [item if frozenset(_keys(pair)) in seen else replace(item, subsets=[UNSEEN]) for item, pair in pairs]
+
+
+def _keys(pair: ScoredPair) -> tuple[str, str]:
+    return sentence_key(pair.a), sentence_key(pair.b)
 
 
 def read_chunks(path: Path) -> list[Item]:

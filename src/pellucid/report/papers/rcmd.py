@@ -38,7 +38,8 @@ def _similarities(results: Results, published: Sequence[Published]) -> Table:
     def place(dataset: str) -> int:
         return SETS.index(dataset) if dataset in SETS else len(SETS)
 
-    tasks = sorted((task for task in results.tasks("similarity") if not task.dev), key=lambda task: place(task.dataset))
+    whole = (task for task in results.tasks("similarity") if not (task.dev or task.subset))
+    tasks = sorted(whole, key=lambda task: place(task.dataset))
     systems = [
         encoder.under(plan).name for encoder in encoders(results.setup) for plan in encoder.plans(every_plan=False)
     ]
