@@ -8,14 +8,17 @@ import torch
 from torch import Tensor
 
 from pellucid.display.progress import track
+from pellucid.models.devices import default_device
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # Sorting the whole set would give every example the same batch mates in every epoch.
 BATCHES_SORTED_TOGETHER = 50
-MOST_PADDING = 32
-"""Tokens in a batch. On a CPU, they cost about what another pass of an encoder does."""
+THREAD_TOKENS, MOST_TOKENS = 384, 2048
+"""In a batch. On a CPU a small one is faster, as its states stay in the cache."""
+PADDING_SHARE = 1 / 12
+"""Of a full batch. That much padding costs about what another pass of an encoder does."""
 
 
 def _cut(indices: list[int], size: int) -> list[list[int]]:
@@ -36,15 +39,20 @@ def map_by_length(
     items: Sequence[T],
     length: Callable[[T], int],
     description: str,
-    batch_tokens: int = 1024,
+    batch_tokens: int | None = None,
     *,
     padding: bool = True,
-    most_padding: float = MOST_PADDING,
+    most_padding: float | None = None,
 ) -> list[R]:
     """Run `function` without gradients on batches of at most `batch_tokens`; results keep the items' order.
 
     Without `padding`, only items of one length share a batch.
     """
+    if batch_tokens is None:
+        on_cpu = default_device().type == "cpu"
+        batch_tokens = min(THREAD_TOKENS * torch.get_num_threads(), MOST_TOKENS) if on_cpu else MOST_TOKENS
+    if most_padding is None:
+        most_padding = PADDING_SHARE * batch_tokens
     lengths = [length(item) for item in items]
     batches: list[list[int]] = []
     longest = padded = 0

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from pellucid.errors import InputError
 from pellucid.models.backbones import Backbone, load_encoder
-from pellucid.models.batching import map_by_length, pad, pooling_weights
+from pellucid.models.batching import MOST_TOKENS, map_by_length, pad, pooling_weights
 from pellucid.models.devices import device_of
 from pellucid.models.saving import open_saved, saving
 from pellucid.parsing.chart_model import ChartModel, all_spans, best_trees
@@ -116,7 +116,9 @@ class ChartParser(Parser):
 
     def decode(self, sentences: list[list[str]], vectors: list[Tensor]) -> list[ParsedSentence]:
         embedded = list(zip(sentences, vectors, strict=True))
-        return map_by_length(self._decode, embedded, lambda sentence: len(sentence[1]), "decoding", padding=False)
+        return map_by_length(
+            self._decode, embedded, lambda sentence: len(sentence[1]), "decoding", MOST_TOKENS, padding=False
+        )
 
     def _decode(self, batch: list[tuple[list[str], Tensor]]) -> list[ParsedSentence]:
         """For sentences that have the same number of words."""

@@ -3,14 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 
 from pellucid.models.batching import pooling_weights
 from pellucid.rcmd.encoding import EncodedText, TokenEncoder
-from pellucid.rcmd.model import cosines
 from pellucid.rcmd.results import Match
 from pellucid.rcmd.settings import AlignmentSettings
 from pellucid.text.spans import Span
@@ -65,15 +63,19 @@ def span_cosines(
     centres: Mapping[float, Tensor] | None,
 ) -> Scores:
     """Cosines of the spans' mean vectors, averaged over the depths. A span with no meaningful token scores 0."""
-    left, right = (
-        _pooling([encoded.meaningful(span) for span in spans], encoded)
-        for encoded, spans in [(a, a_spans), (b, b_spans)]
-    )
-    layers = []
-    for depth in depths:
-        centre = 0 if centres is None else centres[depth]
-        layers.append(cosines(left @ (a.states[depth] - centre), right @ (b.states[depth] - centre)))
-    return torch.stack(layers).mean(0).numpy()
+
+    def unit_vectors(encoded: EncodedText, spans: Sequence[Span]) -> NDArray[np.float32]:
+        """[depth, span, hidden]. On arrays this small, NumPy is several times as fast as torch."""
+        members = np.zeros((len(spans), len(encoded.vectors)), np.float32)
+        for row, span in zip(members, spans, strict=True):
+            for token in encoded.meaningful(span):
+                row[token] = 1
+        states = [encoded.states[depth].numpy() - (centres[depth].numpy() if centres else 0) for depth in depths]
+        sums: NDArray[np.float32] = members @ np.array(states)
+        return sums / np.maximum(np.sqrt(np.vecdot(sums, sums)), 1e-12)[..., None]
+
+    scores: Scores = (unit_vectors(a, a_spans) @ unit_vectors(b, b_spans).mT).mean(0)
+    return scores
 
 
 def assign(scores: Scores, settings: AlignmentSettings) -> list[tuple[int, int]]:
