@@ -1,5 +1,7 @@
 """Attribution on encoder-decoders that are built unlike T5 and BART, against each model's own loss."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
 from transformers import (
@@ -67,7 +69,8 @@ def test_scores_follow_the_models_own_loss(family, tiny_encoder, source):
 
 def test_a_translation_is_marked_with_its_own_language():
     tokenizer = MBartTokenizer(src_lang="en_XX", tgt_lang="ro_RO")
-    target = read_target(Backbone(None, tokenizer, ""), FocusExample("", "da", []), pellucid.FocusSettings())
+    model = SimpleNamespace(config=AutoConfig.for_model("mbart"))
+    target = read_target(Backbone(model, tokenizer, ""), FocusExample("", "da", []), pellucid.FocusSettings())
     assert tokenizer.convert_ids_to_tokens(target.ids)[-1] == "ro_RO"
 
 

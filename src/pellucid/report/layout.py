@@ -58,6 +58,7 @@ def tabulate(
         headings = [task.data for task in columns.values()]
         title = f"{title}: {in_sentence(next(iter(measures.values())).title)}"
         title += ", on dev" if all(task.dev for task in used) else ""
+        title += f", on {used[0].subset.replace('_', ' ')}" if all(task.subset for task in used) else ""
     else:
         headings = [
             Caption(f"{task.data.title}: {in_sentence(measures[metric].title)}")
