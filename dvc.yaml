@@ -5,8 +5,8 @@ stages:
   corpora:
     foreach: ["${preset}"]
     do:
-      # A corpus that cannot be had stops only its own paper's stage, which tries again.
-      cmd: snakemake --cores 8 corpora || true
+      # A corpus that cannot be had stops only its own paper's stage, which tries again. Ctrl-C stops them all.
+      cmd: sh -c "trap 'exit 130' INT; snakemake --cores 8 corpora || true"
       always_changed: true
       deps: [data/catalogue.tsv]
       outs:

@@ -183,7 +183,7 @@ rcmd:
       distilbert:
         backbone: distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be
         model: {head: true}
-        training: {batch_size: 32, evaluations: 3}  # So that two such jobs fit in 8 GB.
+        training: {batch_size: 32, evaluations: 3}  # So that the job fits in 3 GB.
     paper:
       roberta:
         backbone: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b

@@ -6,7 +6,7 @@
 set -euo pipefail
 
 bin="$1/bin"
-if [ "$(uname)" != Linux ] || [ -n "${CUDA:-}" ] || [ -e /dev/nvidiactl ]; then
+if [ "$(uname)" != Linux ] || [ "${CUDA:-}" = 1 ] || [ -e /dev/nvidiactl ]; then
     exit 0
 fi
 if command -v nvidia-smi >/dev/null || command -v sbatch >/dev/null; then

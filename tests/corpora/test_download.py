@@ -97,7 +97,7 @@ def test_an_unknown_hash_is_recorded_on_first_use_and_checked_afterwards(server)
     server.replies = [WHOLE, *[(200, b"changed", {})] * 2]
     assert fetch(server.url, sha256="unknown") == [BODY]
     assert Path("data/hashes/toy/a.txt.sha256").read_text() == f"{SHA256}\n"
-    with pytest.raises(SetupError, match="has been changed"):
+    with pytest.raises(SetupError, match=r"(?s)has been changed.*delete data/hashes/toy/a\.txt"):
         fetch(server.url, sha256="unknown")
 
 

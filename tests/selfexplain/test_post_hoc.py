@@ -167,3 +167,16 @@ def test_a_long_text_has_true_scores_and_says_that_not_every_phrase_was_tried(cl
         assert phrase.probability_without == pytest.approx(
             after[0, classifier.labels.index(whole.label)].item(), abs=1e-4
         )
+
+
+@pytest.mark.parametrize("words", [60, 130])
+def test_one_long_sentence_is_searched_too(words):
+    text = "long " * (words // 2) + "brilliant" + " book" * (words // 2)
+    (logits,) = planted([text])
+
+    def measure(spans):
+        return measure_deletions(planted, [text], [logits], [spans])[0]
+
+    options = {"measure": measure, "classify": planted, "explained": Explained(), "logits": logits}
+    found = narrow(text, [split_words(text)], Budget(57, 1), **options)
+    assert max(found, key=lambda phrase: phrase.score).text == "brilliant"

@@ -130,6 +130,7 @@ def _last_cells(result: object, row: Row) -> dict[str, str | float]:
                 "runner_up_probability": result.probabilities[result.runner_up] if result.runner_up else "",
                 "nearest_example": nearest.source if nearest else "",
                 "nearest_example_label": nearest.label if nearest else "",
+                "exhaustive": "yes" if result.exhaustive else "no",
             }
         case Comparison():
             return {"differences": " | ".join(f"{match.a.text} → {match.b.text}" for match in result.differences)}

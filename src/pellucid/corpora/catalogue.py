@@ -47,6 +47,13 @@ def expected_hash(path: str, catalogued: str, found: str) -> str:
     return read_text(record).strip()
 
 
+def about_first_hash(path: str, catalogued: str) -> str:
+    """What to add to the message that a file's hash is wrong."""
+    record = FIRST_HASHES / f"{path}.sha256"
+    advice = f"\nThe expected hash is the first copy's. If that copy was wrong, delete {record}, and any results made from it."
+    return advice if catalogued == UNKNOWN and record.exists() else ""
+
+
 def check_rows(found: Mapping[str, int], published: Mapping[str, int], source: Path) -> None:
     for part, count in found.items():
         if published.get(part, count) != count:

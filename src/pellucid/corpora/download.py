@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pellucid.corpora.catalogue import expected_hash
+from pellucid.corpora.catalogue import about_first_hash, expected_hash
 from pellucid.corpora.repositories import fetch_together
 from pellucid.corpora.transfer import TransferError, transfer
 from pellucid.display.progress import track
@@ -41,7 +41,10 @@ def download(sources: Sequence[Source], destinations: Sequence[Path]) -> None:
     for source in sources:
         source.place.parent.mkdir(parents=True, exist_ok=True)
         if source.place.exists() and not source.matches(source.place):
-            raise SetupError(f"{source.place} is not the catalogue's file: its SHA-256 differs. Replace or remove it.")
+            raise SetupError(
+                f"{source.place} is not the catalogue's file: its SHA-256 differs. Replace or remove it."
+                + about_first_hash(source.path, source.sha256)
+            )
     missing = [source for source in sources if not source.place.exists()]
     cloned = [] if os.environ.get(MIRROR) else fetch_together({source.url: source.partial for source in missing})
     for source in track(missing, "downloading"):
@@ -71,6 +74,7 @@ def _fetch(source: Source) -> None:
         f"What has arrived is kept, so the same command carries on. Or save the file as {source.place} yourself.\n"
         f"To work offline, set {MIRROR} to a folder that holds {source.path}.\n"
         "`--config preset=sample` runs on the bundled sample, and downloads no corpus."
+        + about_first_hash(source.path, source.sha256)
     )
 
 

@@ -39,6 +39,12 @@ from pellucid.text.results import Precision
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 SMALL_GENERATOR = "google/flan-t5-small"
 SMALL_CHAT_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+REVISIONS = {
+    SMALL_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    SMALL_GENERATOR: "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
+    SMALL_CHAT_MODEL: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+}
+"""The default models are these versions, unless a name gives another."""
 ADAPTER = "adapter_config.json"
 
 _locks: WeakKeyDictionary[Any, AbstractContextManager[Any]] = WeakKeyDictionary()
@@ -180,6 +186,7 @@ def _load(
     """A model that lacks weights is refused, unless they are of the `unused` part. They would be drawn at random."""
     local = Path(name).is_dir()
     source, _, revision = (name, "", "") if local else name.partition("@")
+    revision = revision or ("" if local else REVISIONS.get(source, ""))
     if local and not (is_peft_available() and Path(name, "config.json").is_file()):
         _refuse_adapter(name)  # Without PEFT, transformers would run a base model that lies beside it
     if local and not Path(name, "config.json").is_file():

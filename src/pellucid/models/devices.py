@@ -49,6 +49,8 @@ def _tried(gpu: torch.device) -> torch.device:
         ones = torch.ones(2, 2, device=gpu)
         (ones @ ones).sum().item()
     except RuntimeError as error:
+        if "out of memory" in str(error) or "busy" in str(error):  # That will pass, and the CPU may take days
+            raise SetupError(f"The GPU is full or busy. Wait for it, or set {DEVICE}=cpu.") from error
         _pass_over(f"torch {torch.__version__} cannot use the GPU ({str(error).splitlines()[0]})")
         return torch.device("cpu")
     return gpu

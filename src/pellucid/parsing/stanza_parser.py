@@ -5,6 +5,7 @@ from typing import Any
 
 from pellucid.display.progress import track
 from pellucid.errors import SetupError
+from pellucid.models.devices import default_device
 from pellucid.parsing.parser import Parser
 from pellucid.text.trees import Constituent, ParsedSentence, Tree, flatten
 
@@ -27,6 +28,7 @@ class StanzaParser(Parser):
                 "en",
                 processors=PROCESSORS,
                 tokenize_pretokenized=True,
+                use_gpu=default_device().type == "cuda",
                 logging_level="WARN",
                 **source,
             )

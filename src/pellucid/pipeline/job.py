@@ -18,7 +18,7 @@ from typing import Any
 
 from pydantic import validate_call
 
-from pellucid.corpora.catalogue import expected_hash
+from pellucid.corpora.catalogue import about_first_hash, expected_hash
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import MANIFEST, atomic, sha256, write_json
 from pellucid.pipeline import forking, machine
@@ -88,7 +88,7 @@ def _checked_hash(raw: Path, catalogued: str) -> str:
     if found != (expected := expected_hash(in_catalogue, catalogued, found)):
         raise InputError(
             f"{raw} has changed: its SHA-256 should be {expected}. If it was downloaded, delete it and run "
-            "`snakemake --cores 8 corpora`."
+            f"`snakemake --cores 8 corpora`.{about_first_hash(in_catalogue, catalogued)}"
         )
     return found
 

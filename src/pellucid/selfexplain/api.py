@@ -188,6 +188,7 @@ class SelfExplainClassifier:
                 unknown=list(output.unknown),
                 unread=[],
                 windows=output.windows,
+                exhaustive=output.exhaustive,
             )
             for parse, output, concepts in zip(parses, outputs, self.nearest_concepts(outputs, retrieval), strict=True)
         ]
@@ -234,6 +235,9 @@ class SelfExplainClassifier:
             return _with_phrases(outputs, verify_ranks(measure, _phrases(outputs), counts))
         phrases = verify_predictions(measure, _phrases(outputs), [verify] * len(texts))
         phrases = verify_within_limit(measure, phrases, [LONG_VERIFY if windows[1:] else 0 for windows in texts])
+        outputs = [
+            replace(old, exhaustive=len(kept) == len(old.phrases)) for old, kept in zip(outputs, phrases, strict=True)
+        ]
         return _with_phrases(outputs, verify_shown_predictions(measure, phrases) if verify_shown else phrases)
 
     def nearest_concepts(

@@ -25,6 +25,7 @@ class ClassifierOutput:
     """Every phrase, overlapping or not, in the order of `Prepared.phrases`."""
     unknown: Sequence[Span] = ()
     windows: int = 1
+    exhaustive: bool = True
 
 
 def combine(outputs: Sequence[ClassifierOutput], windows: Sequence[Window]) -> ClassifierOutput:

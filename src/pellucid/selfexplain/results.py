@@ -74,7 +74,7 @@ class Classification(Result, Displayable):
     pair_unread: list[Span] = field(default_factory=list)
     """These three are of `text_pair`."""
     exhaustive: bool = True
-    """False if the text was so long that only its promising phrases were scored."""
+    """False if the text was so long that only some of its phrases have scores."""
 
     @property
     def signed(self) -> bool:
@@ -100,6 +100,7 @@ class Classification(Result, Displayable):
         if self.probabilities.keys() - {self.label} and self.output is not None and self.predicted != [self.label]:
             notes.append(f"the model chooses {' and '.join(self.predicted) or 'no label'}")
         notes += [f"over {self.windows} windows"] * (self.windows > 1)
+        notes += ["some phrases were left unscored"] * (not self.exhaustive and self.method != "post_hoc_deletion")
         if not self.signed:
             return [*notes, "phrases in LIL's order"]
         if any(phrase.estimated for phrase in self.shown()):

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from math import ceil
+from math import ceil, sqrt
 from typing import TypeVar
 
 from torch import Tensor
@@ -67,7 +67,9 @@ def narrow(
     `measure` deletes spans from the whole text, whose `logits` are given. `classify` reads a sentence alone.
     """
     deletions = int(budget.passes * (1 - ALONE_SHARE) / budget.deletion)
-    stretches = list(_stretches(text, phrases, STRETCH_SHARE * deletions))
+    # Trying a sentence alone costs the square of its length. No one part may take more than half of that allowance.
+    part_phrases = min(SENTENCE_PHRASES, sqrt(sum(map(len, phrases)) * budget.passes * ALONE_SHARE / 2))
+    stretches = list(_stretches(text, phrases, STRETCH_SHARE * deletions, part_phrases))
     falls = measure([_covering(text, [span for sentence in stretch for span in sentence]) for stretch in stretches])
     ranked = sorted(zip(falls, stretches, strict=True), key=lambda pair: -abs(pair[0].score))
 
@@ -76,7 +78,8 @@ def narrow(
     for fall, stretch in ranked:
         affordable = []
         for sentence in stretch:
-            if (cost := (len(sentence) + 1) * len(_covering(text, sentence).text)) <= characters:
+            cost = (len(sentence) + 1) * len(_covering(text, sentence).text)
+            if cost <= characters or not (promising or affordable):
                 affordable.append(sentence)
                 characters -= cost
         # A stretch's strongest phrase is expected to matter as much as the stretch does.
@@ -92,13 +95,15 @@ def narrow(
     return measured + measure(list(variants[: left - len(first)]))
 
 
-def _stretches(text: str, phrases: Sequence[Sequence[Span]], most: float) -> Iterator[Sequence[Sequence[Span]]]:
+def _stretches(
+    text: str, phrases: Sequence[Sequence[Span]], most: float, part_phrases: float
+) -> Iterator[Sequence[Sequence[Span]]]:
     """Runs of sentences within a window, each sentence as its phrases. A window gets its share of the `most`."""
     starts, total = [sentence.start for sentence in split_sentences(text)], sum(map(len, phrases))
     for window in filter(None, phrases):
         ordered = sorted(window, key=lambda span: span.start)
         whole = [list(spans) for _, spans in groupby(ordered, lambda span: bisect_right(starts, span.start))]
-        sentences = [part for spans in whole for part in _divided(spans, ceil(len(spans) / SENTENCE_PHRASES))]
+        sentences = [part for spans in whole for part in _divided(spans, ceil(len(spans) / part_phrases))]
         yield from _divided(sentences, min(len(sentences), ceil(most * len(window) / total)))
 
 

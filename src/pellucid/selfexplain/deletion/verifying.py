@@ -34,10 +34,14 @@ def verify_within_limit(measure: Measure, phrases: Sequence[list[Phrase]], count
     while any(due := [spans[:room] for spans, room in zip(map(_unchecked, current, counts), left, strict=True)]):
         current = list(map(_swap, current, due, measure(due)))
         left = [room - len(done) for room, done in zip(left, due, strict=True)]
-    for number, count in enumerate(counts):
-        while claimants := set(_unchecked(current[number], count)):
-            current[number] = [phrase for phrase in current[number] if phrase not in claimants]
-    return current
+    return list(map(_without_claimants, current, counts))
+
+
+def _without_claimants(ranking: list[Phrase], count: int) -> list[Phrase]:
+    if not _unchecked(ranking, count):
+        return ranking
+    weakest = strongest(phrase for phrase in ranking if not phrase.estimated)[:count][-1]
+    return [phrase for phrase in ranking if not phrase.estimated or abs(phrase.score) < abs(weakest.score)]
 
 
 def _unchecked(ranking: list[Phrase], count: int) -> list[Phrase]:
