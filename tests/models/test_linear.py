@@ -8,7 +8,7 @@ from pellucid.models.linear import OneDNNLinear, prefers_onednn, use_onednn
 pytestmark = pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="needs a torch with oneDNN")
 
 
-@pytest.mark.parametrize("shape", [(5,), (2, 5), (9, 5), (3, 7, 5), (0, 5)])
+@pytest.mark.parametrize("shape", [(5,), (2, 5), (9, 5), (3, 7, 5), (5, 7, 5), (0, 5)])
 @pytest.mark.parametrize("frozen", [False, True])
 def test_onednn_equals_torchs_own_in_value_and_gradient(shape, frozen):
     torch.manual_seed(0)

@@ -50,7 +50,7 @@ def expected_hash(path: str, catalogued: str, found: str) -> str:
 def about_first_hash(path: str, catalogued: str) -> str:
     """What to add to the message that a file's hash is wrong."""
     record = FIRST_HASHES / f"{path}.sha256"
-    advice = f"\nThe expected hash is the first copy's. If that copy was wrong, delete {record}, and any results made from it."
+    advice = f"\nThat hash is the first copy's. If that copy was wrong, delete {record}, and any results from it."
     return advice if catalogued == UNKNOWN and record.exists() else ""
 
 

@@ -4,6 +4,7 @@ Torch multiplies float32 matrices with Intel's MKL, which runs at half speed on 
 oneDNN, which does not, and gives the same products to within rounding.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 
 MIN_ROWS = 8
 """oneDNN first copies the weights into a layout of its own, which fewer rows do not repay."""
+ROUND_ROWS = 16
 
 
 def prefers_onednn() -> bool:
@@ -31,8 +33,15 @@ class OneDNNLinear(nn.Linear):
         in_float32 = input.dtype == torch.float32 and not torch.is_autocast_enabled("cpu")
         if not (input.is_cpu and in_float32 and input.numel() >= MIN_ROWS * self.in_features):
             return super().forward(input)
-        rows: Tensor = _Product.apply(input.reshape(-1, self.in_features), self.weight, self.bias)
-        return rows.reshape(*input.shape[:-1], self.out_features)
+        return in_few_shapes(lambda rows: _Product.apply(rows, self.weight, self.bias), input)
+
+
+def in_few_shapes(multiply: Callable[[Tensor], Tensor], input: Tensor) -> Tensor:
+    """Pads the rows to a round number. oneDNN compiles a kernel for each new shape, at twice the product's cost."""
+    rows = input.reshape(-1, input.shape[-1])
+    spare = -len(rows) % ROUND_ROWS if len(rows) > 2 * ROUND_ROWS else 0
+    product = multiply(torch.cat([rows, rows.new_zeros(spare, rows.shape[1])]) if spare else rows)
+    return product[: len(rows)].reshape(*input.shape[:-1], product.shape[1])
 
 
 class _Product(torch.autograd.Function):

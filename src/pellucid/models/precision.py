@@ -12,7 +12,7 @@ from torch.nn.functional import linear
 
 from pellucid.errors import require_choice
 from pellucid.models.devices import device_of, has_bfloat16
-from pellucid.models.linear import OneDNNLinear
+from pellucid.models.linear import OneDNNLinear, in_few_shapes
 from pellucid.text.results import Precision
 
 logger = logging.getLogger(__name__)
@@ -45,4 +45,4 @@ class BFloat16Linear(nn.Linear):
 
     def forward(self, input: Tensor) -> Tensor:
         bias = None if self.bias is None else self.bias.bfloat16()
-        return linear(input.bfloat16(), self.rounded_weight, bias).to(input.dtype)
+        return in_few_shapes(lambda rows: linear(rows, self.rounded_weight, bias), input.bfloat16()).to(input.dtype)
