@@ -1,4 +1,5 @@
 import fcntl
+import re
 import shutil
 
 import pytest
@@ -42,5 +43,4 @@ def test_a_local_run_with_jobs_keeps_within_this_machine(project):
     project.environment["CUDA_VISIBLE_DEVICES"] = "0,1"
     output = project.run("snakemake", "credits", "--forceall", "--cores", "999", "--jobs", "999")
     assert f"Provided cores: {machine.cores()}" in output
-    assert f"mem_mb={int(1024 * machine.memory_gb())}" in output
-    assert "gpu=2" in output
+    assert re.search(rf"Provided resources: mem_mb\D+{int(1024 * machine.memory_gb())}\D+gpu\D+2\b", output)
