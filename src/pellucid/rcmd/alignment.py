@@ -71,8 +71,9 @@ def span_cosines(
             for token in encoded.meaningful(span):
                 row[token] = 1
         states = [encoded.states[depth].numpy() - (centres[depth].numpy() if centres else 0) for depth in depths]
-        sums: NDArray[np.float32] = members @ np.array(states)
-        return sums / np.maximum(np.sqrt(np.vecdot(sums, sums)), 1e-12)[..., None]
+        sums = members @ np.array(states)
+        units: NDArray[np.float32] = sums / np.maximum(np.sqrt(np.vecdot(sums, sums)), 1e-12)[..., None]
+        return units
 
     scores: Scores = (unit_vectors(a, a_spans) @ unit_vectors(b, b_spans).mT).mean(0)
     return scores

@@ -74,9 +74,10 @@ def narrow(
     ranked = sorted(zip(falls, stretches, strict=True), key=lambda pair: -abs(pair[0].score))
 
     explained = replace(explained, index=int(explained.indices(logits[None])))  # A sentence may have another label
-    characters, promising = budget.passes * ALONE_SHARE * len(text), []
+    characters = budget.passes * ALONE_SHARE * len(text)
+    promising: list[ScoredSpan] = []
     for fall, stretch in ranked:
-        affordable = []
+        affordable: list[Sequence[Span]] = []
         for sentence in stretch:
             cost = (len(sentence) + 1) * len(_covering(text, sentence).text)
             if cost <= characters or not (promising or affordable):
