@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import sys
 import tempfile
 import weakref
 from collections.abc import Sequence
@@ -41,7 +42,8 @@ class LanguageModels:
     ) -> tuple[Self, list[str]]:
         """Estimate the models into `folder`, as KenLM reads only files. Also returns the estimators that ran."""
         check_order(settings.order)
-        lowered = [[word.lower() for word in sentence] for sentence in sentences]
+        # Interned, since a string for each of CNN's 70 million words would take gigabytes.
+        lowered = [[sys.intern(word.lower()) for word in sentence] for sentence in sentences]
         classes = cluster_words(lowered, word_classes.classes, word_classes.passes)
         texts = {"global.lm": lowered, "word_class.lm": [classes.encode(sentence) for sentence in lowered]}
         with saving(folder, KIND, settings) as staged:

@@ -175,6 +175,7 @@ def _load(path: Path) -> Any:
         raise SetupError(f"The kenlm module is not installed. {_reinstall(_USUAL_ORDER)}") from error
     config = kenlm.Config()
     config.show_progress = False
+    config.load_method = kenlm.LoadMethod.LAZY  # A job asks for few of a large model's n-grams
     config.arpa_complain = kenlm.ARPALoadComplain.NONE
     return kenlm.Model(os.fsencode(path), config)
 

@@ -9,6 +9,7 @@ Each pass takes every word out of its class and puts it where that sum gains mos
 is one more word, alone in a class of its own.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -39,7 +40,7 @@ class WordClasses:
 
     def encode(self, sentence: Sequence[str]) -> list[str]:
         """Replace each word by the name of its class, such as ``C17``."""
-        return [f"C{self.class_of.get(word, self.unknown_class)}" for word in sentence]
+        return [sys.intern(f"C{self.class_of.get(word, self.unknown_class)}") for word in sentence]
 
 
 class _Neighbours(NamedTuple):
