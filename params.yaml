@@ -7,7 +7,7 @@ preset: cpu
 seed: 13
 # Every trained system that a claim rests on is trained again with each of these. The tables then give the mean, and
 # their intervals cover the luck of training. Give one list for all papers, or a list under the name of each.
-extra_seeds: {sample: {aoa: [14]}, cpu: [], paper: [14, 15]}
+extra_seeds: {sample: {aoa: [14]}, cpu: [14, 15], paper: [14, 15]}
 # Subsets, built questions and the bootstrap. Keep it fixed, so that runs are scored on the same items.
 data_seed: 1
 # Bootstrap resamples behind each interval. More steady its last digit.
@@ -92,7 +92,12 @@ selfexplain:
   # `datasets` keeps one to some of the sets, and `repeated: false` to the first seed.
   other_backbones:
     sample: {}
-    cpu: {}
+    cpu:
+      roberta:
+        backbone: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
+        datasets: [sst2]
+        repeated: false
+        training: {learning_rate: 2.0e-5, evaluations: 4}  # The paper's rate.
     paper:
       xlnet: {backbone: xlnet/xlnet-base-cased}
   # The default ranking: a small head that is taught what deleting a phrase does to the label.
@@ -180,10 +185,14 @@ rcmd:
   other_backbones:
     sample: {}
     cpu:
-      distilbert:
-        backbone: distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be
+      bert:
+        backbone: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
+        repeated: false
         model: {head: true}
-        training: {batch_size: 32, evaluations: 3}  # So that the job fits in 3 GB.
+        training: {batch_size: 32, evaluations: 3}  # So that the job fits in 4 GB.
+      mpnet:
+        backbone: sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+        repeated: false
     paper:
       roberta:
         backbone: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b
@@ -306,6 +315,19 @@ focus:
     fine_tuning: {batch_size: {sample: 4, cpu: 4, paper: 16}}
     training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
     keyword_training: {batch_size: {sample: 4, cpu: 4, paper: 16}}
+  # The systems that the claims rest on again, on other generators. Each runs on news and changes news's values, or
+  # with `like: dialogue` on dialogue. It can change highlight_size, and the keys from backbone to keyword_training.
+  # `repeated: false` keeps one to the first seed.
+  other_backbones:
+    sample: {}
+    cpu:
+      bart:
+        backbone: facebook/bart-base@aadd2ab0ae0c8268c7c9693540e9904811f36177
+        repeated: false
+        model: {prompt: ""}
+        fine_tuning: {learning_rate: 3.0e-5}
+        keyword_training: {learning_rate: 2.0e-5}
+    paper: {}
   keywords: 3  # For keyword control, the rarest words of each highlight.
   # Added to the highlights' cross-attention logits. The one with the best dev perplexity is kept.
   attention_offsets: {sample: [1, 3], cpu: [0.25, 0.5, 1, 2, 3], paper: [0.1, 0.25, 0.5, 1, 1.5, 2, 3, 4]}
@@ -318,7 +340,7 @@ focus:
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
-    contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
+    contexts: {sample: 3, cpu: 56, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
   # Pellucid's addition: attribution and steering for a chat model.
@@ -344,7 +366,7 @@ focus:
       evaluations: {sample: 1, cpu: 2, paper: 4}
       mixed_precision: false
     attention_offset: 2  # For the baseline whose offset is fixed.
-    strengths: {sample: [], cpu: [0.5, 2, 3], paper: [0.5, 2, 3]}  # Besides 1.
+    strengths: {sample: [], cpu: [2], paper: [0.5, 2, 3]}  # Besides 1.
   own_systems: {}  # Your own attributions, such as {rare_words: "examples.own_systems:rare_words"}.
 
 aoa:

@@ -28,8 +28,8 @@ TIMED = (
     "concepts",
 )
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
-ON_REQUEST = ("full_size",)
-"""It takes hours, and tens of gigabytes of disk."""
+ON_REQUEST = ("full_size", "loss_weights", "paper_jobs")
+"""The first takes hours and tens of gigabytes of disk, and the others want a GPU."""
 REPORTS = Path("reports/benchmarks")
 
 

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,8 +17,10 @@ from benchmarks.generated_corpora import Writer
 from benchmarks.inputs import corpus_file
 from benchmarks.timing import OURS, Figure
 from pellucid.corpora.catalogue import UNKNOWN, read_catalogue
+from pellucid.files import read_json
+from pellucid.pipeline.forecast import disk_mb
 from pellucid.pipeline.project import FILES, copy_project_file
-from pellucid.pipeline.records import read_records
+from pellucid.pipeline.records import JobRecord
 
 TARGETS = [
     "rcmd/triplets.jsonl",
@@ -48,13 +51,11 @@ def run(share: float = 1) -> Iterator[Figure]:
         environment = os.environ | {"PELLUCID_MIRROR": str(mirror)}
         subprocess.run([*command, "--config", "preset=paper"], cwd=project, env=environment, check=True)
         for path in sorted(project.glob("results/paper/*/jobs/**/*.json")):
-            outputs = read_records([path])
-            record, work = next(iter(outputs.values())), path.relative_to(project / "results/paper").parts[0]
-            made = [Path(project, output) for output in outputs]
-            files = [file for one in made for file in (one.parent.iterdir() if one.name == "pellucid.json" else [one])]
+            record, paper = read_json(path, JobRecord), path.relative_to(project).parts[2]
             figures = {"seconds": record.cost.seconds, "peak_memory_mb": record.cost.peak_memory_mb}
-            figures["disk_mb"] = sum(file.stat().st_size for file in files) / 2**20
-            yield from (Figure(f"{work}/{record.name}", OURS, *figure) for figure in figures.items())
+            with chdir(project):
+                figures["disk_mb"] = disk_mb(record)
+            yield from (Figure(f"{paper}/{record.name}", OURS, *figure) for figure in figures.items())
 
 
 if __name__ == "__main__":

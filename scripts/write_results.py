@@ -98,7 +98,8 @@ HEADLINES = [
 
 
 def read_results() -> dict[str, Results]:
-    setups = load_params(Path("params.yaml"), Params, {"preset": REPORTS.name}).setups()
+    """Under the params that the committed tables were made with."""
+    setups = load_params(REPORTS / "params.yaml", Params, {"preset": REPORTS.name}).setups()
     return {
         paper: Results.read(setup.as_json(), REPORTS / f"{paper}.csv", REPORTS / f"{paper}.run.json")
         for paper, setup in setups.items()

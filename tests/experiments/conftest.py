@@ -51,7 +51,7 @@ def declared(root, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def declared(paper, group=None, **shared):
-        overrides = {"preset": "cpu", **shared, paper: group or {}}
+        overrides = {"preset": "cpu", "extra_seeds": [], **shared, paper: group or {}}
         return Declared(load_params(root / "params.yaml", Params, overrides), paper)
 
     return declared

@@ -7,7 +7,7 @@ from pellucid.experiments.rcmd.metrics import link_predictions
 
 def test_spearman_is_paired_within_a_backbone_and_averaged_over_sets_equally(declared):
     study, up, long = declared("rcmd", {"datasets": ["stsb", "sts12"]}), list(range(10)), list(range(30))
-    rows = ["distilbert_clrcmd", "distilbert_mean_pooling", "distilbert_simcse_avg"]
+    rows = ["bert_clrcmd", "bert_mean_pooling", "bert_simcse_avg"]
     for dataset, gold, predicted in [("stsb", up, [up, up[::-1], up]), ("sts12", long, [long[::-1], long[::-1], long])]:
         pairs = [ScoredPair(f"{dataset} {n}", "", n) for n in gold]
         study.write(
@@ -51,8 +51,8 @@ def test_alignment_is_scored_under_both_golds(declared):
 
 
 def test_a_trained_aligner_is_paired_with_the_untrained_one_to_show_what_training_costs(declared):
-    rivals = declared("rcmd").systems["distilbert_clrcmd_aligner", ""].rivals
-    assert [rival.system for rival in rivals] == ["distilbert_rcmd", "distilbert_aligner"]
+    rivals = declared("rcmd").systems["bert_clrcmd_aligner", ""].rivals
+    assert [rival.system for rival in rivals] == ["bert_rcmd", "bert_aligner"]
 
 
 def test_each_trial_of_the_aligner_has_its_own_settings(declared):

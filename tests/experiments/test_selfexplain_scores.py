@@ -60,7 +60,7 @@ def test_a_sentence_that_glue_has_in_lower_case_is_not_counted_as_twice_the_evid
 def test_the_audit_and_the_sufficiency_test_can_be_left_out(declared):
     experiment = declared("selfexplain", on("sst2", sufficiency={"enabled": False})).experiment
     assert {task.name for task in experiment.tasks} == {"accuracy", "concepts"}
-    assert [dataset for claim in experiment.claims for dataset in claim.datasets] == ["mean"]
+    assert {dataset for claim in experiment.claims for dataset in claim.datasets} == {"mean"}
     assert not [path for path in experiment.files() if "fresh" in path or "audit" in path]
 
 

@@ -1,6 +1,11 @@
 import os
 
-from pellucid.pipeline.gpus import SHARED_OUT, VISIBLE, own_gpus, visible_gpus
+import pytest
+import torch
+
+from pellucid.errors import SetupError
+from pellucid.models import devices
+from pellucid.pipeline.gpus import SHARED_OUT, VISIBLE, own_gpus, require_usable, visible_gpus
 
 
 def test_jobs_that_run_together_get_different_gpus(monkeypatch, tmp_path):
@@ -13,3 +18,13 @@ def test_jobs_that_run_together_get_different_gpus(monkeypatch, tmp_path):
             assert os.environ[VISIBLE] == "5,7"
         with own_gpus(1):
             assert os.environ[VISIBLE] == "5"
+
+
+def test_a_job_that_asked_for_a_gpu_falls_to_the_cpu_only_on_request(monkeypatch):
+    monkeypatch.setattr(devices, "default_device", lambda: torch.device("cpu"))
+    monkeypatch.setenv(VISIBLE, "0")
+    monkeypatch.setenv(devices.DEVICE, "cpu")
+    require_usable()
+    monkeypatch.delenv(devices.DEVICE)
+    with pytest.raises(SetupError, match="needs a GPU"):
+        require_usable()

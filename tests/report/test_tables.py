@@ -30,7 +30,8 @@ def test_every_figure_is_in_a_table_with_its_own_size_and_every_heading_is_defin
                         shown[cell.key] = cell.value, int(sizes[0][4:].replace(",", "")) if sizes else count
         if table.corner == "System":
             ours = [row.caption for row in rows(table) if row.mark != "published"]
-            assert len({caption.title for caption in ours}) * len(table.blocks) == len(ours)
+            titles = [[row.title for row in block.rows if row.mark != "published"] for block in table.blocks]
+            assert all(len(set(block)) == len(block) for block in titles)
             assert all(caption.about for caption in [*ours, *table.terms])
             words = " ".join(text for caption in [*ours, *table.columns, *table.terms] for text in caption)
             assert not re.findall(r"\w+_\w+", f"{table.title} {words}")
@@ -69,6 +70,13 @@ def test_a_published_figure_is_not_quoted_beside_other_data_or_another_model(inv
         assert (published(section.main), "none is quoted" in section.main.comparability) == ({}, True)
 
 
+def test_published_figures_stand_under_our_rows_of_their_backbone_and_say_what_differs(invented):
+    cpu, paper = (invented("rcmd", {"preset": preset}).main for preset in ("cpu", "paper"))
+    assert published(cpu)["CLRCMD (BERT-base)", "Mean of 7"] == 82.11
+    assert "trained on more triplets, so" in cpu.comparability
+    assert "authors trained" not in paper.comparability
+
+
 def test_a_variants_title_follows_its_settings(invented):
     ablations = {"k10": {"model": {"neighbours": 7}}, "mine": {"training": {"learning_rate": 0.5}}}
     titles = [row.title for row in rows(invented("selfexplain", {"selfexplain": {"ablations": ablations}}).main)]
@@ -81,7 +89,7 @@ def test_a_users_system_is_in_the_main_table_and_marked(invented):
 
 
 def test_seeds_are_given_once_if_they_are_the_same_and_otherwise_in_each_cell(invented):
-    assert "means of 3 seeds" in invented("rcmd", {"extra_seeds": [14, 15]}).main.note()
+    assert "means of 3 seeds" in invented("rcmd", {"preset": "paper"}).main.note()
     table = invented("selfexplain", {"extra_seeds": [14, 15]}).main
     assert "seed" not in table.note()
     assert {remark for figure in table.figures() for remark in table.remarks(figure, figure.n)} == {

@@ -1,11 +1,16 @@
-"""The paper preset's own data sets, parser and model families, at a size that two cores can run."""
+"""The paper preset's own data sets, parser and model families, at a size that two cores can run.
+
+It needs no network, and uses the machine's GPU if it has one.
+"""
 
 import pytest
 from tests.conftest import save_chat_model, save_generator
 from tests.selfexplain.test_backbones import save_xlnet
 from tests.workflow.stand_ins import write_stand_ins
+from transformers import AutoTokenizer
 
 from pellucid.files import sha256
+from pellucid.pipeline.gpus import visible_gpus
 from pellucid.pipeline.tables import read_scores
 
 pytestmark = pytest.mark.slow
@@ -26,7 +31,9 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
     write_stand_ins(project.folder, mirror)
     for part in save_xlnet(None, [project.read("data/sample/reviews/train.tsv")]):
         part.save_pretrained(tmp_path / "xlnet")
-    project.environment |= {"PELLUCID_MIRROR": str(mirror), "PELLUCID_DEVICE": "cpu"}
+    judge = AutoTokenizer.from_pretrained(save_chat_model(tmp_path / "judge"), eos_token="[SEP]")
+    judge.save_pretrained(tmp_path / "judge")
+    project.environment |= {"PELLUCID_MIRROR": str(mirror), "PELLUCID_DEVICE": "auto" if visible_gpus() else "cpu"}
     for key, value in {
         "preset": "paper",
         "resamples": 100,
@@ -45,7 +52,10 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
         "focus.news.backbone": str(save_generator(tmp_path / "bart", "bart")),
         "focus.model.max_source_tokens": 512,
         "focus.news.model.max_source_tokens": 512,
-        "focus.bertscore": {"backbone": "sentence-transformers/all-MiniLM-L6-v2", "layer": 1},
+        "focus.bertscore": {"backbone": str(tiny_encoder), "layer": 1},
+        "focus.dial.backbone": str(tmp_path / "judge"),
+        "focus.other_backbones": {"t5": {"backbone": str(save_generator(tmp_path / "t5", "t5")), "repeated": False}},
+        "threads": 1,
         "focus.dial.contexts": 2,
         "focus.chat.backbone": str(save_chat_model(tmp_path / "chat")),
         "focus.chat.answer_tokens": 4,
@@ -57,12 +67,16 @@ def test_every_job_runs_on_stand_ins_in_the_official_formats(
         "aoa.timed_documents": 2,
     }.items():
         project.set(key, value)
-    project.run("snakemake", "--cores", "8")
+    # The models are tiny, so their jobs can share a card, and need little of the memory that they ask for.
+    project.run("snakemake", "--cores", "all", "--resources", "gpu=99", "mem_mb=9999999")
 
     for paper, datasets in DATASETS.items():
         scores = read_scores(project.folder / f"reports/paper/{paper}.csv")
         assert datasets <= {score.dataset for score in scores}
     assert "sst2_glue,xlnet_selfexplain,accuracy_minus_plain" in project.read("reports/paper/selfexplain.csv")
+    assert "cnn_dailymail_full,t5_focus_vectors_against_padding,rouge1_minus_rival" in project.read(
+        "reports/paper/focus.csv"
+    )
     assert project.read("data/hashes/simcse/nli_for_simcse.csv.sha256").strip() == sha256(
         mirror / "simcse/nli_for_simcse.csv"
     )

@@ -24,6 +24,7 @@ def test_each_rule_asks_for_what_its_kind_needs_unless_the_user_says(checkout):
     resources = dict(re.findall(r"^rule (\w+):$.*?resources: (.*?)$", planned, re.M | re.S))
     assert {"gpu=1", "nodes=1", "mem_mb=48000", "runtime=7"} <= set(resources["rcmd_train"].split(", "))
     assert {"gpu=0", "runtime=240"} <= set(resources["rcmd_tables"].split(", "))
+    assert re.search(r"Time: about \d+ \w+ on .* GPUs?\..*\n  Disk: about \d+ GB.*\n  GPU: 1 at least", planned)
 
 
 def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):

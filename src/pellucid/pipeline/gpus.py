@@ -8,6 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from pellucid.errors import SetupError
+
 SHARED_OUT = "PELLUCID_RUNS_GPUS"
 """The variable in which a run tells its jobs which GPUs there are. A cluster does that itself."""
 VISIBLE = "CUDA_VISIBLE_DEVICES"
@@ -23,6 +25,19 @@ def visible_gpus() -> list[str]:
         return subprocess.run(query, capture_output=True, text=True, check=True).stdout.split()
     except (OSError, subprocess.CalledProcessError):
         return []
+
+
+def turned_off() -> bool:
+    """Whether the user has asked for the CPU."""
+    return os.environ.get("PELLUCID_DEVICE") == "cpu" or os.environ.get(VISIBLE) == ""
+
+
+def require_usable() -> None:
+    """For a job that has asked for a GPU. On the CPU it would hold that card for weeks."""
+    from pellucid.models.devices import default_device
+
+    if not turned_off() and default_device().type == "cpu":
+        raise SetupError("This job needs a GPU, and torch can use none here. Set PELLUCID_DEVICE=cpu to go on anyway.")
 
 
 @contextmanager

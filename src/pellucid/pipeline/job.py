@@ -21,9 +21,8 @@ from pydantic import validate_call
 from pellucid.corpora.catalogue import about_first_hash, expected_hash
 from pellucid.errors import InputError, PellucidError
 from pellucid.files import MANIFEST, atomic, sha256, write_json
-from pellucid.pipeline import forking, machine
+from pellucid.pipeline import forking, gpus, machine
 from pellucid.pipeline.fingerprint import digest
-from pellucid.pipeline.gpus import own_gpus
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
 from pellucid.resuming import resumable
@@ -49,6 +48,8 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
     data = {path: _checked_hash(Path(path), catalogued) for path, catalogued in step["data"].items()}
 
     run = _import_step(step["module"]).run
+    if files.get("gpus"):
+        gpus.require_usable()
     accepted = inspect.signature(run).parameters
     arguments = {key.rpartition(".")[2]: value for key, value in step["settings"].items()} | step["constants"]
     if "own_data" not in accepted:
@@ -160,7 +161,7 @@ def main() -> None:
         return forking.serve(int(sys.argv[2]), _load, _run)
     arguments = sys.argv[1:]
     step, files = map(json.loads, arguments)
-    with own_gpus(files.get("gpus", 0)):
+    with gpus.own_gpus(files.get("gpus", 0)):
         if (devices := step["settings"].get("devices", 1)) > 1:
             from pellucid.pipeline.launching import launch
 

@@ -1,5 +1,6 @@
 """What the Snakefile does before and after its jobs."""
 
+import atexit
 import fcntl
 import os
 import shutil
@@ -16,7 +17,7 @@ from snakemake.settings.enums import RerunTrigger
 
 from pellucid.errors import PellucidError, SetupError
 from pellucid.files import PARTIAL
-from pellucid.pipeline import forking, gpus, machine
+from pellucid.pipeline import forecast, forking, gpus, machine
 from pellucid.pipeline.params import load_params
 from pellucid.pipeline.plan import PAPERS, PARAMS, Plan
 from pellucid.pipeline.provenance import keep_provenance_beside_results, require_provenance
@@ -31,11 +32,6 @@ STAGES = {
     "report": ["corpora", *PAPERS, "report"],
 }
 """The stages of dvc.yaml that each of Snakemake's targets completes."""
-DURATIONS = {
-    "sample": "bundled data, 6 to 11 minutes on two cores",
-    "cpu": "the real benchmarks, an estimated five to ten hours on two cores",
-    "paper": "the papers' backbones and settings, which need a GPU and many hours",
-}
 
 
 @contextmanager
@@ -59,8 +55,31 @@ def prepare(workflow: Any, schema: type[ProjectParams]) -> Plan:
         _limit_to_this_machine(workflow, plan)
     if os.environ.get("DVC_STAGE", "").startswith("report"):  # DVC's last stage, which runs even with nothing to do
         hold_results()
+    if workflow.output_settings.dryrun:  # It calls no hook, and this comes last, where it will be seen
+        atexit.register(lambda: print(_forecast(workflow, plan), file=sys.stderr))
     complete_rules(workflow, plan)
     return plan
+
+
+def _forecast(workflow: Any, plan: Plan) -> str:
+    """Of the jobs that have work to do. It is empty if there are none, or if the graph could not be made."""
+    planned = workflow.dag.needrun_jobs(exclude_finished=False) if workflow.dag else []
+    names = {
+        job: record.removeprefix(f"{plan.results}/").removesuffix(".json").replace("/jobs/", "/", 1)
+        for job in planned
+        if (record := job.output.get("record"))
+    }
+    jobs = [
+        forecast.Job(
+            name,
+            job.threads,
+            job.resources.get("gpu", 0),
+            [names[other] for other in workflow.dag.job_dependencies(job) if other in names],
+        )
+        for job, name in names.items()
+    ]
+    cores = min(workflow.resource_settings.cores or machine.cores(), machine.cores())
+    return forecast.describe(jobs, plan.preset, cores, len(gpus.visible_gpus())) if jobs else ""
 
 
 def _on_cluster(workflow: Any) -> bool:
@@ -95,9 +114,10 @@ def start(workflow: Any, plan: Plan) -> None:
     for folder in (plan.results, plan.reports, plan.downloads):
         for leftover in list(Path(folder).rglob(f"{PARTIAL}*")):  # Of a run that was killed
             shutil.rmtree(leftover, ignore_errors=True)
-    logger.warning(f"Preset {plan.preset}: {DURATIONS[plan.preset]}, if everything has to run.")
     if _on_cluster(workflow):
         return
+    if expected := _forecast(workflow, plan):
+        logger.warning(expected)
     if (cores := workflow.cores) < plan.threads:
         logger.warning(f"Model jobs get {cores} threads and not {plan.threads}, which can change their last digits.")
     # CUDA cannot be used after a fork, if an import has so much as asked for it. Nor can many of macOS's libraries.
@@ -133,7 +153,7 @@ def finish(workflow: Any, plan: Plan) -> None:
 
 def _require_gpu(workflow: Any) -> None:
     """A run of only downloads and tables needs none. Under DVC, they would be followed by jobs that do."""
-    if os.environ.get("PELLUCID_DEVICE") == "cpu" or os.environ.get("CUDA_VISIBLE_DEVICES") == "":
+    if gpus.turned_off():
         return
     if "DVC_STAGE" not in os.environ and not any(job.resources.get("gpu") for job in workflow.dag.needrun_jobs()):
         return

@@ -10,7 +10,7 @@ CLUSTER_THREADS = 4
 
 GB_AND_MINUTES: dict[str, dict[Kind, tuple[int, int]]] = {
     "sample": {"light": (1, 10), "model": (3, 15), "training": (3, 20)},
-    "cpu": {"light": (2, 20), "model": (3, 60), "training": (4, 120)},
+    "cpu": {"light": (2, 20), "model": (3, 60), "training": (5, 120)},
     # Estimates, since this preset has not been run at full size.
     "paper": {"light": (32, 240), "model": (32, 360), "training": (48, 1440)},
 }

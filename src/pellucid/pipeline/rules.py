@@ -17,8 +17,8 @@ from typing import Any
 from pellucid.pipeline.needs import count_gpus, needs
 from pellucid.pipeline.plan import Plan, Step
 
-FOLDER_NAMES = {"seed": "/seed_{seed}", "shard": "/shard_{shard}", "repeat": "{repeat}"}
-"""Other wildcards are folders as they are. A `repeat` is empty, or a seed's folder with its slash."""
+FOLDER_NAMES = {"seed": "/seed_{seed}", "shard": "/shard_{shard}", "repeat": "{repeat}", "other": "{other}"}
+"""Other wildcards are folders as they are. A `repeat` or an `other` is empty, or a folder with its slash."""
 
 
 def complete_rules(workflow: Any, plan: Plan) -> None:

@@ -1,5 +1,6 @@
 """The tasks and claims of focus vectors."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pellucid.experiments.focus import metrics
@@ -8,41 +9,48 @@ from pellucid.experiments.focus.systems import VECTORS, FocusSetup, Systems
 from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.declarations import Claim, Experiment, Task
 
+CLAIMS = [
+    (
+        "leave-one-out finds the source sentence better than attention and gradients",
+        "Leave-one-out is best",
+        "loo",
+        ["attention", "gradient_norm", "gradient_x_input"],
+        [metrics.PRECISION],
+    ),
+    (
+        "focus vectors improve perplexity, ROUGE and BERTScore",
+        "Vectors beat no steering",
+        VECTORS,
+        ["unsteered"],
+        metrics.STEERING_METRICS,
+    ),
+    (
+        "focus vectors beat padding, keywords and the attention offset on every metric",
+        "Vectors beat other steering",
+        VECTORS,
+        ["padding", "keywords", "attention_offset"],
+        metrics.STEERING_METRICS,
+    ),
+]
+"""The paper's, each with its label, its system, that system's rivals and the metrics."""
+
 
 def declare(setup: FocusSetup) -> Experiment:
     datasets = setup.params.datasets
-    tested = datasets if setup.params.split == "test" else []
-    attributions = ["attention", "gradient_norm", "gradient_x_input"]
-    controls, steering = ["padding", "keywords", "attention_offset"], metrics.STEERING_METRICS
-    claims = [
-        Claim(
-            "leave-one-out finds the source sentence better than attention and gradients",
-            "Leave-one-out is best",
-            "loo",
-            attributions,
-            [metrics.PRECISION],
-            tested,
-        ),
-        Claim(
-            "focus vectors improve perplexity, ROUGE and BERTScore",
-            "Vectors beat no steering",
-            VECTORS,
-            ["unsteered"],
-            steering,
-            tested,
-        ),
-        Claim(
-            "focus vectors beat padding, keywords and the attention offset on every metric",
-            "Vectors beat other steering",
-            VECTORS,
-            controls,
-            steering,
-            tested,
-        ),
-    ]
-    tasks = [task for dataset in datasets for task in _tasks(Systems(setup, dataset))]
-    tasks, claims = [*tasks, *chat_tasks(setup)], [*claims, *chat_claims(setup)]
-    return Experiment(setup.paper, tasks, claims, [f"{setup.folder}/{name}/model/pellucid.json" for name in datasets])
+    tasks = [*(task for dataset in datasets for task in _tasks(Systems(setup, dataset))), *chat_tasks(setup)]
+    models = [f"{setup.folder}/{name}/model/pellucid.json" for name in datasets]
+    return Experiment(setup.paper, tasks, [*_claims(setup), *chat_claims(setup)], models)
+
+
+def _claims(setup: FocusSetup) -> Iterator[Claim]:
+    """Each is judged apart for every data set and backbone."""
+    generators = [each for dataset in setup.params.datasets for each in Systems(setup, dataset).on_every_backbone()]
+    several = any(systems.other for systems in generators)
+    for text, label, system, rivals, measured in CLAIMS:
+        for systems in generators:
+            tested = [systems.dataset] if setup.params.split == "test" else []
+            rows, backbone = list(map(systems.row, rivals)), systems.backbone_title if several else ""
+            yield Claim(text, label, systems.row(system), rows, measured, tested, backbone=backbone)
 
 
 def _tasks(systems: Systems) -> list[Task]:

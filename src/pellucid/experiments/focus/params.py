@@ -17,21 +17,35 @@ TUNED_ON = DATASETS
 """Those that an encoder-decoder is fine-tuned on. Within the class, the name stands for the chat model's too."""
 
 
-class Variant(Settings):
-    """What news can have differently from dialogue."""
+class Recipe(Settings):
+    """How a generator and its steering are trained."""
 
-    train_size: Count | None
     highlight_size: Count | None
-    dev_contexts: Count | None
-    test_contexts: Count | None
-    attribution_contexts: Count | None
-    generation_contexts: Count | None
     backbone: ModelName
     model: GenerationSettings
     fine_tuning: TrainingSettings
     highlights: HighlightSettings
     training: TrainingSettings
     keyword_training: TrainingSettings
+
+
+class Variant(Recipe):
+    """What news can have differently from dialogue."""
+
+    train_size: Count | None
+    dev_contexts: Count | None
+    test_contexts: Count | None
+    attribution_contexts: Count | None
+    generation_contexts: Count | None
+
+
+class OtherBackbone(Recipe):
+    """The systems that the claims rest on again, on another generator and the same rows."""
+
+    like: Literal["dialogue", "news"] = "news"
+    """The sets that it runs on, and whose values it starts from."""
+    repeated: bool = True
+    """Whether it is trained again with the extra seeds."""
 
 
 class FocusParams(Variant, ExperimentParams):
@@ -44,6 +58,7 @@ class FocusParams(Variant, ExperimentParams):
     article_words: Count
     highlight_mixed_precision: bool
     news: Variant
+    other_backbones: dict[str, OtherBackbone] = Field(default_factory=dict)
     keywords: Count
     attention_offsets: Choices[Positive]
     bertscore: BERTScoreSettings
@@ -58,6 +73,21 @@ class FocusParams(Variant, ExperimentParams):
         if (base := validated(info.data, Variant.model_fields)) is None:
             return Variant.model_construct()  # That mistake is reported once
         return fill_in({"news": news}, base)["news"]
+
+    @field_validator("other_backbones", mode="before")
+    @classmethod
+    def _fill_in_backbones(cls, backbones: Any, info: ValidationInfo) -> Any:
+        if not isinstance(backbones, dict):
+            return backbones
+        filled = {}
+        for name, changes in backbones.items():
+            for_dialogue = isinstance(changes, dict) and changes.get("like") == "dialogue"
+            base = info.data if for_dialogue else dict(info.data.get("news", {}))
+            filled |= fill_in({name: changes}, validated(base, Recipe.model_fields))
+        return filled
+
+    def backbones_on(self, dataset: str) -> list[str]:
+        return [name for name, other in self.other_backbones.items() if (other.like == "news") == self.is_news(dataset)]
 
     def is_news(self, dataset: str) -> bool:
         return self.own_data[dataset].like == "news" if dataset in self.own_data else dataset in NEWS

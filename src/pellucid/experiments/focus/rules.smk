@@ -5,7 +5,7 @@ from pellucid.experiments.focus.systems import NO_HIGHLIGHT, SIBLING, VECTORS
 
 FO = plan.setups["focus"]
 TASK = f"{FO.folder}/{{dataset}}"
-TUNED = f"{TASK}/seed_{{seed}}"
+TUNED = f"{TASK}{{other}}/seed_{{seed}}"
 FIRST_TUNED = f"{TASK}/seed_{FO.shared.seed}"
 FINE_TUNED = f"{TUNED}/fine_tuned/pellucid.json"
 KEYWORD_MODEL = f"{TUNED}/keyword_model/pellucid.json"
@@ -21,9 +21,14 @@ AIDS = {
 }
 
 
+wildcard_constraints:
+    # The folder of one of `other_backbones`. The main one has none.
+    other=r"(/backbones/\w+)?",
+
+
 def of_task(*keys):
-    """These settings for a job's data set, since news has values of its own."""
-    return lambda w: focus_systems.Systems(FO, w.dataset).settings(*keys)
+    """These settings for a job's data set and backbone, since each can have values of its own."""
+    return lambda w: focus_systems.Systems(FO, w.dataset, w.get("other", "").rpartition("/")[2]).settings(*keys)
 
 
 def steering_settings(w):
@@ -46,7 +51,7 @@ rule focus_data:
             lambda w: of_task(*focus_systems.Systems(FO, w.dataset).data_keys())(w),
             reads="{dataset}",
         ),
-    priority: 1
+    priority: 2
     shell:
         STEP
 
@@ -78,7 +83,7 @@ rule focus_attribute:
             of_task("highlight_size", "highlight_mixed_precision", "memory_mb", "shards", "data_seed"),
             kind="model",
         ),
-    priority: 1
+    priority: 2
     shell:
         STEP
 

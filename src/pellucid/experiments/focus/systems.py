@@ -1,10 +1,12 @@
 """The rows of the focus table. Each data set has its own, since each has its own generator and settings."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pellucid.experiments.focus import metrics
-from pellucid.experiments.focus.params import FocusParams
+from pellucid.experiments.focus.params import FocusParams, Recipe
+from pellucid.pipeline.captions import backbone_title
 from pellucid.pipeline.declarations import Entry, Parts, Rival, Role, System, minus, per_seed, split_name
 from pellucid.pipeline.schema import Setup
 from pellucid.pipeline.statistics import PERCENT_CHANGE, PERCENT_LOWER
@@ -35,12 +37,16 @@ STEERED: dict[str, tuple[Role, str, str]] = {
     SIBLING: ("control", "Vectors on the sibling's highlight", "The highlight is that of the source's other target."),
     VECTORS: ("paper", "Focus vectors", "Trained vectors scale and shift the highlights' states in a frozen model."),
 }
+CONTROLS = (NO_HIGHLIGHT, SIBLING)
+"""No claim rests on these, so they have the main backbone and the first seed alone."""
 
 
 @dataclass(frozen=True)
 class Systems:
     setup: FocusSetup
     dataset: str
+    other: str = ""
+    """One of `other_backbones`, or empty for the data set's main one."""
 
     @property
     def folder(self) -> str:
@@ -49,17 +55,35 @@ class Systems:
     @property
     def seed_folder(self) -> str:
         """The folder of all that is trained under one `seed`."""
-        return f"{self.folder}/seed_{{seed}}"
+        return f"{self.folder}{f'/backbones/{self.other}' if self.other else ''}/seed_{{seed}}"
+
+    @property
+    def backbone_title(self) -> str:
+        """With its name in params.yaml, if two of the data set's backbones are the same model."""
+        titles = {each.other: backbone_title(*each.settings("backbone").values()) for each in self.on_every_backbone()}
+        title = titles.pop(self.other)
+        return f"{title}, {self.other}" if self.other and title in titles.values() else title
 
     @property
     def label(self) -> str:
         """The table's name for the data."""
         return split_name(self.dataset, self.setup.params.split)
 
+    def on_every_backbone(self) -> list["Systems"]:
+        return [replace(self, other=name) for name in ["", *self.setup.params.backbones_on(self.dataset)]]
+
+    def row(self, name: str) -> str:
+        """Another backbone's name is put before those of its systems."""
+        return f"{self.other}_{name}" if self.other else name
+
     def settings(self, *keys: str) -> dict[str, Any]:
-        """A news set has its own values, under the same keys."""
+        """A news set has its own values, under the same keys, and so has another backbone."""
         params = self.setup.params
-        return self.setup.settings(*keys, variant=params.news if params.is_news(self.dataset) else None)
+        variant = params.news if params.is_news(self.dataset) else None
+        if self.other:
+            changes = {key: getattr(params.other_backbones[self.other], key) for key in Recipe.model_fields}
+            variant = (variant or params).model_copy(update=changes)
+        return self.setup.settings(*keys, variant=variant)
 
     def data_keys(self) -> list[str]:
         """Those that the data set's reader takes. A user's own texts are never cut."""
@@ -69,26 +93,34 @@ class Systems:
         return [*sizes, "article_words" if params.is_news(self.dataset) else "utterances"]
 
     def attributions(self) -> list[Entry]:
-        def against(*names: str) -> list[Rival]:
-            return minus(metrics.PRECISION, *names) + minus(metrics.PERSONA_PRECISION, *names)
-
-        settings, parts = self._built("unsteered")
         entries = [
             Entry(
-                self._system(name, "baseline", title, about, rivals=against("loo")), f"{self.folder}/model_free.jsonl"
+                self._system(name, "baseline", title, about, rivals=_against_in_precision("loo")),
+                f"{self.folder}/model_free.jsonl",
             )
             for name, (title, about) in MODEL_FREE.items()
         ]
-        for name, described in ATTRIBUTIONS.items():
-            rivals = [] if name == "loo" else against("loo")
-            system = self._system(name, *described, settings=settings | {"method": name}, parts=parts, rivals=rivals)
-            entries.append(Entry(system, f"{self.seed_folder}/attribution.jsonl"))
+        entries += [entry for systems in self.on_every_backbone() for entry in systems._by_the_generator()]
         for name, function in self.setup.params.own_systems.items():
-            model = (settings, parts) if function.with_model else None
-            system = function.declare(name, self.setup.paper, against("word_overlap", "loo"), model, self.dataset)
-            folder = function.folder(self.folder, name)
-            entries.append(Entry(system, f"{folder}/attribution.jsonl"))
+            model = self._built("unsteered") if function.with_model else None
+            rivals = _against_in_precision("word_overlap", "loo")
+            system = function.declare(name, self.setup.paper, rivals, model, self.dataset)
+            entries.append(Entry(system, f"{function.folder(self.folder, name)}/attribution.jsonl"))
         return entries
+
+    def _by_the_generator(self) -> Iterator[Entry]:
+        """Word overlap's own row compares it with the main backbone's leave-one-out alone."""
+        settings, parts = self._built("unsteered")
+        for name, described in ATTRIBUTIONS.items():
+            if name == "loo":
+                rivals = _against_in_precision("word_overlap") if self.other else []
+            else:
+                rivals = [
+                    replace(rival, system=self.row("loo"), called="leave-one-out")
+                    for rival in _against_in_precision("loo")
+                ]
+            system = self._system(name, *described, settings=settings | {"method": name}, parts=parts, rivals=rivals)
+            yield Entry(system, f"{self.seed_folder}/attribution.jsonl", name)
 
     def cut_off(self) -> Entry:
         about = (
@@ -101,14 +133,21 @@ class Systems:
     def steered(self) -> list[Entry]:
         about, settings = "Token counts of the training targets.", self.settings("backbone", "model.max_target_tokens")
         unigram = self._system("unigram", "baseline", "Unigram", about, settings=settings)
-        entries = [Entry(unigram, f"{self.folder}/unigram.jsonl")]
-        for name, described in STEERED.items():
+        entries = [entry for systems in self.on_every_backbone() for entry in systems._steered()]
+        return [Entry(unigram, f"{self.folder}/unigram.jsonl"), *entries]
+
+    def _steered(self) -> Iterator[Entry]:
+        names = [name for name in STEERED if not (self.other and name in CONTROLS)]
+        for name in names:
             settings, parts = self._built(name)
-            others = [other for other in STEERED if other != name] if name == VECTORS else []
-            rivals = [rival for other in others for rival in _against(other)]
-            system = self._system(name, *described, settings=settings, parts=parts, rivals=rivals)
-            entries.append(Entry(system, f"{self.seed_folder}/predictions/{name}.jsonl"))
-        return entries
+            others = [other for other in names if other != name] if name == VECTORS else []
+            rivals = [
+                replace(rival, system=self.row(other), row=self.row(rival.row))
+                for other in others
+                for rival in _against(other)
+            ]
+            system = self._system(name, *STEERED[name], settings=settings, parts=parts, rivals=rivals)
+            yield Entry(system, f"{self.seed_folder}/predictions/{name}.jsonl", name)
 
     def dial(self) -> dict[str, dict[float, Entry]]:
         """Two methods at each strength. No claim rests on the dial, so it has the first seed alone."""
@@ -149,11 +188,16 @@ class Systems:
             keys += [*highlight_keys, "training"]
             vectors = f"{self.seed_folder}/{NO_HIGHLIGHT if name == NO_HIGHLIGHT else VECTORS}.safetensors"
             files = {"fine_tuning": generator, **shards, "model": vectors}
-        seeds = self.setup.seeds[:1] if name in (NO_HIGHLIGHT, SIBLING) else self.setup.seeds  # No claim rests on these
-        return self.settings(*keys), per_seed(seeds, **files)
+        once = name in CONTROLS or (self.other and not self.setup.params.other_backbones[self.other].repeated)
+        return self.settings(*keys), per_seed(self.setup.seeds[:1] if once else self.setup.seeds, **files)
 
     def _system(self, name: str, role: Role, title: str, about: str, **rest: Any) -> System:
-        return System(name, title, about, role, dataset=self.dataset, **rest)
+        title = f"{title} ({self.backbone_title})" if self.other else title
+        return System(self.row(name), title, about, role, dataset=self.dataset, **rest)
+
+
+def _against_in_precision(*rivals: str) -> list[Rival]:
+    return minus(metrics.PRECISION, *rivals) + minus(metrics.PERSONA_PRECISION, *rivals)
 
 
 def _against(rival: str) -> list[Rival]:

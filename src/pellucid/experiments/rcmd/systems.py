@@ -96,7 +96,7 @@ class Encoder:
         return [*usual, "exact", "sinkhorn", "unbalanced"] if every_plan and "rcmd" in usual else usual
 
     def under(self, plan: Method) -> System:
-        """Such as `rcmd`, `clrcmd`, `clrcmd_exact` or `distilbert_clrcmd`.
+        """Such as `rcmd`, `clrcmd`, `clrcmd_exact` or `bert_clrcmd`.
 
         Every system is compared with its backbone's baseline. CLRCMD is also compared with SimCSE-avg.
         """

@@ -37,6 +37,8 @@ EVIDENCE: dict[Evidence, tuple[Role, str, Evidence | None]] = {
     "lil_and_gil": ("ablation", "LIL's flipped phrases and GIL's concepts", "random_for_lil_and_gil"),
 }
 """What each fresh classifier sees, and the random control of the same length that it is compared with."""
+ABLATED_EVIDENCE = ("lil", "lil_and_gil", "random_for_lil_and_gil")
+"""The ablations among them, and the control that only an ablation has."""
 
 CHANGES = {
     "model.alpha=0": "without GIL's loss",
@@ -208,7 +210,8 @@ class Systems:
         """No claim rests on an ablation, so the top-level `extra_seeds` do not repeat it."""
         if isinstance(other := self.setup.params.variant(name), OtherBackbone) and not other.repeated:
             return self.setup.seeds[:1]
-        seeds = self.setup.seeds[:1] if name in self.setup.params.ablations else self.setup.seeds
+        once = name in self.setup.params.ablations or name.removeprefix("fresh_") in ABLATED_EVIDENCE
+        seeds = self.setup.seeds[:1] if once else self.setup.seeds
         return list(dict.fromkeys([*seeds, *self.setup.params.extra_seeds]))
 
     def _predictions(self, name: str) -> str:

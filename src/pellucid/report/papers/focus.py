@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pellucid.experiments.focus.systems import STEERED
+from pellucid.experiments.focus.systems import Systems
 from pellucid.focus.results import Attribution, Steering
-from pellucid.pipeline.captions import backbone_title, listed
+from pellucid.pipeline.captions import listed
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
 from pellucid.report.results import Results
@@ -15,10 +15,7 @@ from pellucid.report.tables import Table
 def _steering(results: Results, published: Sequence[Published]) -> Table:
     """A block for each data set."""
     tasks = [task for task in results.tasks("steering") if not task.subset]
-    tables = [
-        tabulate("focus.main", "", plain_figures(results, [task], ["unigram", *STEERED]), [task], published)
-        for task in tasks
-    ]
+    tables = [tabulate("focus.main", "", plain_figures(results, [task]), [task], published) for task in tasks]
     blocks = [replace(table.blocks[0], caption=task.data) for table, task in zip(tables, tasks, strict=True)]
     return replace(tables[0], title=tasks[0].title, blocks=blocks, terms=[task.data for task in tasks])
 
@@ -28,10 +25,13 @@ def _setup(results: Results) -> str:
     for dataset in params.datasets:
         group, unit = (params.news, "texts") if params.is_news(dataset) else (params, "turns")
         size = f"at most {group.train_size:,} {unit} of " if group.train_size else ""
-        generators.append(f"{backbone_title(group.backbone)} on {size}{results.setup.caption(dataset).title}")
-    return (
-        f"The paper has Blenderbot-400M for dialogue and BART-base for news. This run fine-tunes {listed(generators)}."
-    )
+        backbones = listed([systems.backbone_title for systems in Systems(results.setup, dataset).on_every_backbone()])
+        generators.append(f"{backbones} on {size}{results.setup.caption(dataset).title}")
+    text = "The paper has Blenderbot-400M for dialogue and BART-base for news. "
+    text += f"This run fine-tunes {', and '.join(generators)}."
+    if any(map(params.backbones_on, params.datasets)):
+        text += " Perplexity is counted in a model's own tokens, so compare it only between rows of one backbone."
+    return text
 
 
 PAPER = Paper(

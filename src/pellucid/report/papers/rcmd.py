@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pellucid.experiments.rcmd.systems import WORD_OVERLAP, encoders
-from pellucid.pipeline.captions import Caption, counted, listed
+from pellucid.pipeline.captions import Caption, backbone_title, counted, listed
 from pellucid.rcmd.results import Comparison
 from pellucid.report.layout import Published, plain_figures, tabulate
 from pellucid.report.papers.paper import Citation, Paper
@@ -25,9 +25,14 @@ def _published(results: Results) -> list[Published]:
         by_column = {(column, "spearman"): value for column, value in zip(columns, values, strict=False)}
         return Published(system, Caption(title, about), by_column, digits=2)
 
+    # They stand under our own rows of the same backbone, if there are any.
+    ours = next(
+        (each for each in encoders(results.setup) if each.backbone_title == "BERT-base"), encoders(results.setup)[0]
+    )
+    source = "From its authors' README."
     rows = [
-        row("simcse_avg", "SimCSE (BERT-base)", "From its authors' README. It pools [CLS], and ours the mean.", SIMCSE),
-        row("clrcmd", "CLRCMD (BERT-base)", "From its authors' README.", CLRCMD),
+        row(ours.row("simcse_avg"), "SimCSE (BERT-base)", f"{source} It pools [CLS], and ours the mean.", SIMCSE),
+        row(ours.row("clrcmd"), "CLRCMD (BERT-base)", source, CLRCMD),
     ]
     if results.setup.params.backbone.partition("@")[0] == "sentence-transformers/all-MiniLM-L6-v2":
         rows.append(row("mean_pooling", "MiniLM, in MTEB", "The same model, from that benchmark's results.", MINILM))
@@ -48,14 +53,22 @@ def _similarities(results: Results, published: Sequence[Published]) -> Table:
     )
 
 
+def _is_bert(backbone: str) -> bool:
+    return backbone_title(backbone) == "BERT-base"
+
+
 def _compared(results: Results, quoted: bool) -> str:
     unchecked = "The paper's figures for alignment could not be checked against a source."
     if not quoted:
         return f"The published figures for similarity are on other data, so none is quoted here. {unchecked}"
-    text = "The published rows are on the same test pairs. The authors trained on more triplets"
-    same_backbone = encoders(results.setup)[0].backbone_title == "BERT-base"
-    text += " than Pellucid has" if same_backbone else ", and with another backbone"
-    text += ", so compare the gap between CLRCMD and SimCSE, and not their levels."
+    params, text = results.setup.params, "The published rows are on the same test pairs."
+    as_published = [group for group in [params, *params.other_backbones.values()] if _is_bert(group.backbone)]
+    differences = [] if as_published else ["with another backbone"]
+    if params.triplets != "nli_full" or all(group.train_size for group in as_published or [params]):
+        differences.insert(0, "on other triplets" if params.triplets in params.own_data else "on more triplets")
+    if differences:
+        text += f" The authors trained {listed(differences)}, so compare the gap between CLRCMD and SimCSE, and not "
+        text += "their levels."
     if any(row.system == "mean_pooling" for row in _published(results)):
         text += " MTEB's row should equal ours, and checks the data and the scoring."
     return f"{text} {unchecked}"

@@ -163,7 +163,10 @@ def _steered(setup: FocusSetup, dataset: str, task: str) -> list[Entry]:
         trained = method == "focus_vectors"
         keys = ["chat.train_size", "chat.dev_size", "chat.training"] * trained
         keys += ["chat.attention_offset"] * (method == "attention_offset")
-        parts = {"parts": per_seed(setup.seeds, model=f"{folder}/seed_{{seed}}/vectors.safetensors")} if trained else {}
+        vectors = per_seed(
+            setup.seeds[:1], model=f"{folder}/seed_{{seed}}/vectors.safetensors"
+        )  # No claim rests on them
+        parts = {"parts": vectors} if trained else {}
         file = f"{folder}/{task}{'/seed_{seed}' * trained}/outputs.jsonl"
         for strength in dict.fromkeys([1, *setup.params.chat.strengths] if method in OURS else [1]):
             named = (
