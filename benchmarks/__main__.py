@@ -28,8 +28,8 @@ TIMED = (
     "concepts",
 )
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
-ON_REQUEST = ("full_size", "loss_weights", "paper_jobs")
-"""The first takes hours and tens of gigabytes of disk, and the others want a GPU."""
+ON_REQUEST = ("full_size", "loss_weights", "news_backbones", "paper_jobs")
+"""Each takes hours, wants a GPU or needs a finished cpu run, as its own module says."""
 REPORTS = Path("reports/benchmarks")
 
 

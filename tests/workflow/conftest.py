@@ -145,6 +145,7 @@ def first_run(root, environment, tiny_encoder, tmp_path_factory):
     write_mirror(project, Path(environment["PELLUCID_MIRROR"]))
     for key, value in {
         "preset": "cpu",
+        "extra_seeds": [],
         "selfexplain.datasets": ["sample_reviews"],
         "selfexplain.ablated": [],
         "selfexplain.audited": ["sample_reviews"],

@@ -134,9 +134,8 @@ def _load(arguments: list[str]) -> None:
 
 def _run(arguments: list[str], first: bool = True) -> int:
     step, files = map(json.loads, arguments)
-    label = " ".join(
-        [".".join(name for name in step["module"].split(".") if name not in UNSAID), *files["wildcards"].values()]
-    )
+    action = ".".join(name for name in step["module"].split(".") if name not in UNSAID)
+    label = " ".join([action, *(Path(value).name for value in files["wildcards"].values() if value)])
     handler = logging.StreamHandler()
     handler.setFormatter(logging.Formatter(f"[{label}] %(message)s"))
     logger.addHandler(handler)
