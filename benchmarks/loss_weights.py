@@ -1,15 +1,15 @@
-"""What SelfExplain's two extra losses cost in dev accuracy under the cpu preset, over many seeds. No test text is read.
+"""What SelfExplain's two extra losses cost in dev accuracy under the cpu preset. No test text is read.
 
-It trains 150 classifiers, one on each core, so it wants a GPU. First make the texts, as docs/selfexplain.md says.
+It trains 24 classifiers, in about an hour on one core. It reads the texts that a run of that preset has made.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import product
 from pathlib import Path
 from statistics import fmean
 
-from joblib import Parallel, delayed
 from scipy.stats import sem
 
 from benchmarks.timing import Figure
@@ -26,12 +26,11 @@ from pellucid.selfexplain.phrases import ParsedExample, parse_examples
 from pellucid.selfexplain.plain import train_plain
 from pellucid.selfexplain.train import first_store, train_classifier
 
-SEEDS = range(1, 7)
+DATASETS = ("trec6", "trec50")
+"""The quickest to train on."""
+SEEDS = range(1, 5)
 """None is a seed of the pipeline."""
-WEIGHTS = {"plain": None} | {
-    f"alpha {alpha}, beta {beta}": {"alpha": alpha, "beta": beta}
-    for alpha, beta in [(0.01, 0.01), (0.01, 0.1), (0.1, 0.1), (0.5, 0.5)]
-}
+WEIGHTS = {"plain": None} | {f"alpha and beta {weight}": {"alpha": weight, "beta": weight} for weight in (0.01, 0.1)}
 Prepared = tuple[list[ParsedExample], list[ParsedExample], ConceptStore]
 
 
@@ -59,18 +58,14 @@ def dev_accuracy(params: SelfExplainParams, prepared: Prepared, weights: dict[st
 
 def run() -> Iterator[Figure]:
     params = load_params(Path("params.yaml"), Params, {"preset": "cpu"}).selfexplain
-    on_every_core = Parallel(n_jobs=-1, return_as="generator", max_nbytes=None)
-    prepared = dict(
-        zip(params.datasets, on_every_core(delayed(prepare)(params, name) for name in params.datasets), strict=True)
-    )
-    runs, found = list(product(SEEDS, params.datasets, WEIGHTS)), defaultdict(list)
-    jobs = (delayed(dev_accuracy)(params, prepared[name], WEIGHTS[system], seed) for seed, name, system in runs)
-    for (seed, dataset, system), accuracy in zip(runs, on_every_core(jobs), strict=True):
+    prepared, found = {name: prepare(params, name) for name in DATASETS}, defaultdict(list)
+    for seed, dataset, system in product(SEEDS, DATASETS, WEIGHTS):
+        accuracy = dev_accuracy(params, deepcopy(prepared[dataset]), WEIGHTS[system], seed)
         print(f"seed {seed}: {dataset}: {system}: {accuracy:.2f}", flush=True)
         found[dataset, system].append(accuracy)
 
     for system in WEIGHTS:
-        found["mean", system] = list(map(fmean, zip(*(found[name, system] for name in params.datasets), strict=True)))
+        found["mean", system] = list(map(fmean, zip(*(found[name, system] for name in DATASETS), strict=True)))
     for (dataset, system), accuracies in found.items():
         yield Figure(dataset, system, "dev_accuracy", fmean(accuracies))
         if system != "plain":
