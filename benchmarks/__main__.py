@@ -28,8 +28,8 @@ TIMED = (
     "concepts",
 )
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
-ON_REQUEST = ("full_size", "loss_weights", "news_backbones", "paper_jobs")
-"""Each takes hours, wants a GPU or needs a finished cpu run, as its own module says."""
+ON_REQUEST = ("full_size", "loss_weights", "news_backbones")
+"""Each takes an hour or more. The first needs about 50 GB of disk, and the others a run of the cpu preset."""
 REPORTS = Path("reports/benchmarks")
 
 

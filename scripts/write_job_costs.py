@@ -1,7 +1,8 @@
 """Write the table that a run's forecast is made from: `python scripts/write_job_costs.py`.
 
 The `sample` and `cpu` rows are renewed from whatever jobs have run in this folder, so use a machine of the kind that
-the forecast names. The `paper` rows come from the benchmarks `paper_jobs` and `full_size`.
+the forecast names. The `paper` rows are the benchmark `full_size` for the data steps. Its GPU jobs have never been
+timed, so their rows are arithmetic.
 """
 
 import csv
@@ -11,18 +12,21 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean
 
+from pellucid.experiments.params import Params
 from pellucid.files import read_json
 from pellucid.pipeline.forecast import COSTS, disk_mb
+from pellucid.pipeline.params import load_params
 from pellucid.pipeline.records import JobRecord
 from pellucid.pipeline.tables import write_csv
+from pellucid.training.settings import TrainingSettings
 
-Row = tuple[str, float, float, float]
-"""A pattern of job names, their seconds, their megabytes on disk, and their gigabytes of GPU memory."""
+Row = tuple[str, float, float]
+"""A pattern of job names, their seconds, and their megabytes on disk."""
 
-SHARDS = 8
-CLASSIFIED = {"sst2_glue": 67_349, "sst5": 8544, "subj": 8000, "trec*": 4952}
-"""Each set's training rows. The benchmark scales SelfExplain's rate to the first."""
-WEIGHTS_MB = {"roberta": 500, "bert": 440, "personachat_full": 1460, "cnn_dailymail_full": 560, "reader": 200}
+OPERATIONS_A_SECOND, STEP_SECONDS, RECURRENT_STEP_SECONDS = 100e12, 0.04, 0.1
+"""What a GPU is assumed to sustain in bfloat16, and the least that it is assumed to take for a step of training."""
+BASE_WEIGHTS = 85e6
+"""Those of BERT-base or RoBERTa-base, less the embeddings."""
 
 
 def from_records(preset: str) -> Iterator[Row]:
@@ -32,56 +36,52 @@ def from_records(preset: str) -> Iterator[Row]:
         alike[path.parts[2] + "/" + re.sub(r"\b(seed|shard)_\d+", r"\1_*", record.name)].append(record)
     for pattern, records in alike.items():
         seconds = fmean(record.cost.seconds * record.cost.threads for record in records)
-        yield pattern, seconds, fmean(map(disk_mb, records)), 0
+        yield pattern, seconds, fmean(map(disk_mb, records))
 
 
-def benchmark(name: str) -> dict[str, dict[str, float]]:
-    figures = defaultdict(dict)
-    with Path(f"reports/benchmarks/{name}.csv").open(newline="") as file:
+def from_full_size() -> Iterator[Row]:
+    jobs = defaultdict(dict)
+    with Path("reports/benchmarks/full_size.csv").open(newline="") as file:
         for row in csv.DictReader(file):
-            figures[row["work"]][row["metric"]] = float(row["value"])
-    return figures
-
-
-def from_benchmarks() -> Iterator[Row]:
-    for name, figures in benchmark("full_size").items():
-        yield name, figures["seconds"], figures["disk_mb"], 0
+            jobs[row["work"]][row["metric"]] = float(row["value"])
+    for name, figures in jobs.items():
+        yield name, figures["seconds"], figures["disk_mb"]
         if name.endswith("/language_models"):  # Each finished reader holds a copy
-            yield name.replace("language_models", "*/assemble"), 60, figures["disk_mb"], 0
+            yield name.replace("language_models", "*/assemble"), 0, figures["disk_mb"]
 
-    timed = benchmark("paper_jobs")
 
-    def like(work: str, pattern: str, times: float = 1, weights: str = "") -> Row:
-        figures = timed[work]
-        return pattern, 3600 * times * figures["hours"], WEIGHTS_MB.get(weights, 0), figures["gpu_memory_gb"]
+def training_seconds(rows: float, products: float, training: TrainingSettings, step: float = STEP_SECONDS) -> float:
+    """`products` is weights times tokens for a row. Each takes two operations forward, and four backward."""
+    return rows * training.epochs * max(6 * products / OPERATIONS_A_SECOND, step / training.batch_size)
 
-    for dataset, rows in CLASSIFIED.items():
-        share = rows / CLASSIFIED["sst2_glue"]
-        yield like("selfexplain/sst2_glue/plain", f"selfexplain/{dataset}/*/plain", share)
-        yield like("selfexplain/sst2_glue/train", f"selfexplain/{dataset}/*/train", share, "roberta")
-    yield like("selfexplain/sst2_glue/plain", "selfexplain/sst2_glue/*/fresh", 3 / 5)  # Three epochs, and not five
-    yield like("rcmd/train", "rcmd/*/train", weights="bert")
-    for dataset in ("personachat_full", "cnn_dailymail_full"):
-        folder = f"focus/{dataset}"
-        yield like(f"{folder}/fine_tune", f"{folder}/*/fine_tune", weights=dataset)
-        yield like(f"{folder}/fine_tune", f"{folder}/*/keywords", weights=dataset)
-        yield like(f"{folder}/attribute", f"{folder}/*/attribute", 1 / SHARDS)
-        yield like(f"{folder}/train", f"{folder}/*/train")
-        yield like(f"{folder}/predict", f"{folder}/*/predict")
-        yield like(f"{folder}/predict", f"{folder}/dial", 12)  # Two methods, at six strengths
-    for dataset in ("cbt", "cnn"):
-        yield like(f"aoa/{dataset}/train", f"aoa/{dataset}/*/train", weights="reader")
+
+def from_arithmetic(params: Params) -> Iterator[Row]:
+    """The longest kinds of job, from the rows of their data and the sizes of their models."""
+    for dataset, rows in {"sst2_glue": 67_349, "sst5": 8544, "subj": 8000, "trec*": 5000}.items():
+        seconds = training_seconds(rows, 30 * BASE_WEIGHTS, params.selfexplain.training)
+        yield f"selfexplain/{dataset}/*/plain", seconds, 0
+        yield f"selfexplain/{dataset}/*/train", seconds, 700
+    yield "selfexplain/*/fresh", training_seconds(67_349, 0, params.selfexplain.sufficiency.training), 0
+    yield "rcmd/*/train", training_seconds(275_601, 96 * BASE_WEIGHTS, params.rcmd.training), 450
+    for dataset, group, rows, sentences, products, megabytes in [
+        ("personachat_full", params.focus, 65_719, 8, 120 * 80e6 + 16 * 290e6, 1460),
+        ("cnn_dailymail_full", params.focus.news, 287_113, 28, 900 * 50e6 + 70 * 90e6, 560),
+    ]:
+        yield f"focus/{dataset}/*/fine_tune", training_seconds(rows, products, group.fine_tuning), megabytes
+        yield f"focus/{dataset}/*/keywords", training_seconds(rows, products, group.keyword_training), megabytes
+        yield f"focus/{dataset}/*/train", training_seconds(rows, products, group.training), 0
+        passes = rows * (1 + sentences) / params.shards
+        yield f"focus/{dataset}/*/attribute", passes * 2 * products / OPERATIONS_A_SECOND, 0
+    for dataset, documents in {"cbt": 115_000, "cnn": 95_000}.items():
+        yield f"aoa/{dataset}/*/train", training_seconds(documents, 0, params.aoa.training, RECURRENT_STEP_SECONDS), 150
 
 
 def main() -> None:
     with COSTS.open(newline="") as file:
         header, *rows = csv.reader(file)
     table = {(preset, pattern): costs for preset, pattern, *costs in rows if preset != "paper"}
-    for preset, found in {
-        "sample": from_records("sample"),
-        "cpu": from_records("cpu"),
-        "paper": from_benchmarks(),
-    }.items():
+    paper = [*from_full_size(), *from_arithmetic(load_params(Path("params.yaml"), Params, {"preset": "paper"}))]
+    for preset, found in {"sample": from_records("sample"), "cpu": from_records("cpu"), "paper": paper}.items():
         table |= {(preset, pattern): [f"{cost:.0f}" for cost in costs] for pattern, *costs in found}
     write_csv(COSTS, header, [[*key, *table[key]] for key in sorted(table)])
 

@@ -5,7 +5,7 @@ from pellucid.pipeline.forecast import Expected, Forecast, Job, describe, expect
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
 
-EXPECTED = {"a": Expected(100, 1), "b": Expected(100, 2, 8), "c": Expected(40), "new": None}
+EXPECTED = {"a": Expected(100, 1), "b": Expected(100, 2), "c": Expected(40), "new": None}
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ EXPECTED = {"a": Expected(100, 1), "b": Expected(100, 2, 8), "c": Expected(40), 
     ],
 )
 def test_a_run_takes_what_its_cores_its_gpus_or_its_longest_chain_need(jobs, cores, gpus, seconds):
-    assert forecast([*jobs, Job("new")], EXPECTED, cores, gpus) == Forecast(seconds, 3, 8, unmeasured=1)
+    assert forecast([*jobs, Job("new")], EXPECTED, cores, gpus) == Forecast(seconds, 3, unmeasured=1)
 
 
 def test_a_job_that_ran_here_is_expected_to_take_as_long_again_and_no_more_disk(tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 """How long a run's jobs will take on this machine, and how much disk and GPU they need.
 
 A job that has run here before is expected to take as long again. Any other is looked up in `job_costs.csv`, which
-`scripts/write_job_costs.py` makes from measured runs.
+`scripts/write_job_costs.py` writes.
 """
 
 import csv
@@ -32,26 +32,23 @@ class Job:
 class Expected:
     seconds: float
     disk_mb: float = 0
-    gpu_memory_gb: float = 0
 
 
 @dataclass(frozen=True)
 class Forecast:
     seconds: float
     disk_mb: float
-    gpu_memory_gb: float
     unmeasured: int
     """The number of jobs that it knows nothing of, and leaves out."""
 
 
 def expect(job: Job, preset: str) -> Expected | None:
     """The table's times are for one core or one GPU, and more are taken to share the work perfectly."""
-    measured = next((cost for pattern, cost in _costs(preset).items() if fnmatchcase(job.name, pattern)), None)
     paper, _, name = job.name.partition("/")
     if (record := Path("results", preset, paper, "jobs", f"{name}.json")).is_file():
-        seconds = read_json(record, JobRecord).cost.seconds
-        return Expected(seconds, gpu_memory_gb=measured.gpu_memory_gb if measured else 0)
-    return measured and Expected(measured.seconds / (job.gpus or job.threads), measured.disk_mb, measured.gpu_memory_gb)
+        return Expected(read_json(record, JobRecord).cost.seconds)
+    measured = next((cost for pattern, cost in _costs(preset).items() if fnmatchcase(job.name, pattern)), None)
+    return measured and Expected(measured.seconds / (job.gpus or job.threads), measured.disk_mb)
 
 
 def forecast(jobs: Sequence[Job], expected: Mapping[str, Expected | None], cores: int, gpus: int) -> Forecast:
@@ -67,7 +64,6 @@ def forecast(jobs: Sequence[Job], expected: Mapping[str, Expected | None], cores
     return Forecast(
         max(on_cores, on_gpus, *map(chain, by_name)),
         sum(cost.disk_mb for cost in costs.values()),
-        max((cost.gpu_memory_gb for cost in costs.values()), default=0),
         sum(expected[name] is None for name in by_name),
     )
 
@@ -85,12 +81,12 @@ def describe(jobs: Sequence[Job], preset: str, cores: int, gpus: int) -> str:
         lines[-1] += f" That leaves out {counted(found.unmeasured, 'job')} that nothing is known of."
     lines.append(f"  Disk: about {_size(found.disk_mb)} more in results/{preset}, and as much in DVC's cache.")
     if needed:
-        memory = f", with {found.gpu_memory_gb:.0f} GB of memory or more" if found.gpu_memory_gb else ""
-        lines.append(f"  GPU: {needed} at least{memory}.")
+        lines.append(f"  GPU: {needed} at least. The time on it comes from arithmetic, and is a rough guess.")
     else:
         lines.append(f"  GPU: none is needed.{' This machine has one, so it may take far less time.' * bool(gpus)}")
-    speed = "an H100" if needed else "an AMD Zen 5"
-    lines.append(f"  A job that has not run here is reckoned at the preset's own sizes, and at the speed of {speed}.")
+    lines.append(
+        "  A job that has not run here is reckoned at the preset's own sizes, and at the speed of an AMD Zen 5."
+    )
     return "\n".join(lines)
 
 
@@ -106,7 +102,7 @@ def _costs(preset: str) -> dict[str, Expected]:
     """By a pattern of job names."""
     with COSTS.open(encoding="utf-8", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row.pop("preset") == preset]
-    return {row["job"]: Expected(*(float(row[name]) for name in Expected.__annotations__)) for row in rows}
+    return {row["job"]: Expected(float(row["seconds"]), float(row["disk_mb"])) for row in rows}
 
 
 def _duration(seconds: float) -> str:
