@@ -23,14 +23,19 @@ from pellucid.text.sentences import split_sentences
 NUMBERS = count()
 
 
+def forget_the_examples():
+    for name in ("examples", "examples.own_systems"):
+        sys.modules.pop(name, None)
+
+
 @pytest.fixture(autouse=True)
 def project(root, tmp_path, monkeypatch):
     shutil.copytree(root / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
+    forget_the_examples()  # Another test may have imported the checkout's
     yield
-    for name in ("examples", "examples.own_systems"):
-        sys.modules.pop(name, None)
+    forget_the_examples()
 
 
 def rows(tmp_path):

@@ -30,10 +30,10 @@ def test_an_ablation_is_paired_with_the_plain_encoder_under_its_own_seed_alone(d
 def test_the_papers_own_extra_seeds_repeat_every_classifier_and_no_explanation(declared):
     systems = declared("selfexplain", {"extra_seeds": [7]}, extra_seeds=[14]).systems
     seeds = {name: system.seeds for (name, dataset), system in systems.items() if dataset == "sst2"}
-    assert [seeds[name] for name in ("plain", "selfexplain", "fresh_lil")] == [[13, 14, 7]] * 3
+    assert [seeds[name] for name in ("plain", "selfexplain", "fresh_lil_paper")] == [[13, 14, 7]] * 3
     assert [seeds[name] for name in ("lil", "selfexplain_by_gil")] == [[13, 14]] * 2
     assert (seeds["k10"], seeds["bag_of_words"]) == ([13, 7], [])
-    explainers = [parts["explainer_model"] for parts in systems["fresh_lil", "sst2"].parts.values()]
+    explainers = [parts["explainer_model"] for parts in systems["fresh_lil_paper", "sst2"].parts.values()]
     assert [path.split("/")[-3] for path in explainers] == ["seed_13", "seed_14", "seed_13"]
 
 

@@ -49,6 +49,7 @@ def test_the_weights_that_were_best_on_dev_are_kept(higher_is_better, best):
 )
 def test_mixed_precision_touches_only_the_steps_on_a_device_that_has_it(monkeypatch, asked, able, expected):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": able})
+    monkeypatch.setattr(torch.ops.mkldnn, "_is_mkldnn_bf16_supported", lambda: able)
     model, types = torch.nn.Linear(1, 1), []
     model.register_forward_hook(lambda _, __, output: types.append(output.dtype))
     fit(

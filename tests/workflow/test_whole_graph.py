@@ -27,6 +27,13 @@ def test_each_rule_asks_for_what_its_kind_needs_unless_the_user_says(checkout):
     assert re.search(r"Time: about \d+ \w+ on .* GPUs?\..*\n  Disk: about \d+ GB.*\n  GPU: 1 at least", planned)
 
 
+def test_downloads_go_first_and_then_one_paper_after_another(checkout):
+    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
+    found = re.findall(r"^(?:local)?rule ([a-z]+)_\w+:$(?:\n {4}.*)*?\n {4}priority: (\d+)$", planned, re.M)
+    ranked = sorted(set(found), key=lambda rule: -int(rule[1]))
+    assert [start for start, _ in ranked] == ["download", "selfexplain", "rcmd", "focus", "aoa"]
+
+
 def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):
     planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
     written = set(re.findall(r"reports/cpu/([\w.]+)", planned))

@@ -5,8 +5,8 @@ A rule `rcmd_train` whose first output has the wildcards `encoder` and `seed` ge
     log:     logs/<preset>/rcmd/{encoder}/seed_{seed}/train.log
     output:  record=results/<preset>/rcmd/jobs/{encoder}/seed_{seed}/train.json
 
-and the threads and resources of its step's kind. Snakemake has no setting for this, so its version is pinned and the
-scenarios in tests/workflow guard the names used here.
+the threads and resources of its step's kind, and its paper's priority. Snakemake has no setting for this, so its
+version is pinned and the scenarios in tests/workflow guard the names used here.
 """
 
 import json
@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pellucid.pipeline.needs import count_gpus, needs
-from pellucid.pipeline.plan import Plan, Step
+from pellucid.pipeline.plan import PAPERS, Plan, Step
 
 FOLDER_NAMES = {"seed": "/seed_{seed}", "shard": "/shard_{shard}", "repeat": "{repeat}", "other": "{other}"}
 """Other wildcards are folders as they are. A `repeat` or an `other` is empty, or a folder with its slash."""
@@ -42,6 +42,7 @@ def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> No
         step=step.identity, files=lambda wildcards, input, output: _files(wildcards, input, output, gpus)
     )
     rule.threads = 1 if step.kind == "light" else plan.threads
+    rule.priority = rule.priority or _priority(name)
     if not rule.localrule:
         rule.resources = ((), needs(step.kind, plan.preset, plan.params.devices))
     if not rule.log:  # A download names its own log, and leaves no record
@@ -53,6 +54,12 @@ def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> No
         job = f"{folders}/{action}".removeprefix("/")
         rule.output.kwpaths["record"] = f"{plan.results}/{paper}/jobs/{job}.json"
         workflow.log(f"{plan.logs}/{paper}/{job}.log")(rule)
+
+
+def _priority(name: str) -> int:
+    """Downloads come first, and then one paper after another, so that a long run gives each table early."""
+    last_to_first = ["download", *PAPERS][::-1]
+    return next((place for place, start in enumerate(last_to_first, 1) if name.startswith(f"{start}_")), 0)
 
 
 def _files(wildcards: Any, input: Any, output: Any, gpus: int) -> str:

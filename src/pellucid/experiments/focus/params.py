@@ -79,7 +79,7 @@ class FocusParams(Variant, ExperimentParams):
     def _fill_in_backbones(cls, backbones: Any, info: ValidationInfo) -> Any:
         if not isinstance(backbones, dict):
             return backbones
-        filled = {}
+        filled: dict[str, Any] = {}
         for name, changes in backbones.items():
             for_dialogue = isinstance(changes, dict) and changes.get("like") == "dialogue"
             base = info.data if for_dialogue else dict(info.data.get("news", {}))
