@@ -91,7 +91,8 @@ def test_a_users_system_is_in_the_main_table_and_marked(invented):
 def test_seeds_are_given_once_if_they_are_the_same_and_otherwise_in_each_cell(invented):
     assert "means of 3 seeds" in invented("rcmd", {"preset": "paper"}).main.note()
     table = invented("selfexplain", {"extra_seeds": [14, 15]}).main
-    assert "seed" not in table.note()
+    assert "Trained systems" not in table.note()
+    assert "A difference uses only the seeds that both systems have." in table.note()
     assert {remark for figure in table.figures() for remark in table.remarks(figure, figure.n)} == {
         "one seed",
         "3 seeds",

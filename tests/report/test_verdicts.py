@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from pellucid.report.effect_plot import bars
+from pellucid.report.provenance import seeds
 from pellucid.report.sections import PAPERS
 from pellucid.report.verdicts import by_claim, sentences
 
@@ -46,6 +49,15 @@ def test_a_verdict_that_is_not_the_same_everywhere_says_where(released):
     assert "similarity better than SimCSE (with DistilBERT);" in said(released["rcmd"])["We reproduced"]
     assert said(released["rcmd"])["We could not tell"].endswith("similarity better than SimCSE (with MiniLM).")
     assert said(released["aoa"])["We could not tell"].endswith("a plain average (on common nouns).")
+
+
+def test_a_backbone_that_was_tried_on_less_says_so(invented):
+    section = invented("selfexplain", {"preset": "cpu"})
+    main, other = by_claim(section.findings)[0]
+    doubtful = replace(main.effects[0], score=replace(main.effects[0].score, value=-1, low=-2, high=0))
+    section = replace(section, findings=[replace(main, effects=[doubtful]), other])
+    assert said(section)["We reproduced"].endswith("(on SST-2 with RoBERTa-base).")
+    assert seeds([section]) == "3 (13, 14, 15); only the first with RoBERTa-base"
 
 
 def test_the_margin_comes_from_the_params_and_is_stated(invented):

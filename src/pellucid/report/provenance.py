@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pellucid.pipeline.captions import counted, listed
+from pellucid.pipeline.claims import Finding
 from pellucid.report.sections import Section
 
 
@@ -25,17 +26,29 @@ def commits(sections: Sequence[Section]) -> str:
 def seeds(sections: Sequence[Section]) -> str:
     """Those behind the claims, as the tables count them."""
     papers: dict[str, list[str]] = {}
+    unrepeated = []
     for section in sections:
         counts = [effect.score.seeds or 0 for finding in section.findings for effect in finding.effects]
+        unrepeated += _unrepeated(section.findings)
         setup = section.results.setup
         declared = dict.fromkeys(
             [*setup.seeds, *(seed for cell in section.results.experiment.cells() for seed in cell.seeds)]
         )
         used = list(map(str, declared))[: max([1, *counts])]
         papers.setdefault(f"{len(used) if used[1:] else 'one'} ({', '.join(used)})", []).append(section.paper.title)
-    if len(papers) == 1:
-        return next(iter(papers))
-    return "; ".join(f"{used} for {listed(titles)}" for used, titles in papers.items())
+    parts = list(papers) if len(papers) == 1 else [f"{used} for {listed(titles)}" for used, titles in papers.items()]
+    if unrepeated:
+        parts.append(f"only the first with {listed(list(dict.fromkeys(unrepeated)))}")
+    return "; ".join(parts)
+
+
+def _unrepeated(findings: Sequence[Finding]) -> list[str]:
+    """The backbones whose verdicts rest on one seed, where another backbone's have more."""
+    most: dict[str, int] = {}
+    for finding in findings:
+        counts = [effect.score.seeds or 0 for effect in finding.effects]
+        most[finding.claim.backbone] = max(most.get(finding.claim.backbone, 0), *counts)
+    return [backbone for backbone, count in most.items() if count == 1 < max(most.values())]
 
 
 def effort(section: Section) -> str:

@@ -97,6 +97,8 @@ class Table:
             parts.append(
                 "Trained systems have one seed." if count == 1 else f"Trained systems are means of {count} seeds."
             )
+        elif seeds and any(figure.signed for figure in self.figures()):
+            parts.append("A difference uses only the seeds that both systems have.")
         return " ".join([*parts, *self.footnotes])
 
     def remarks(self, figure: Figure, usual_count: int | None) -> list[str]:

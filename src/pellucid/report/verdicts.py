@@ -72,7 +72,8 @@ def _qualification(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
     if not others:
         return ""
     if not any(finding.claim.backbone in backbones for finding in others):
-        return f"with {listed(backbones)}"
+        everywhere = {finding.task.dataset for finding in chosen} == {finding.task.dataset for finding in group}
+        return f"with {listed(backbones)}" if everywhere else on(chosen)
     return f"in {len(chosen)} of {len(group)} settings" if len(others) < len(chosen) else on(chosen)
 
 
