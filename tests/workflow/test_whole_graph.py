@@ -1,4 +1,5 @@
 import re
+from itertools import groupby
 
 from pellucid.pipeline.params import PRESETS
 
@@ -31,7 +32,13 @@ def test_downloads_go_first_and_then_one_paper_after_another(checkout):
     planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
     found = re.findall(r"^(?:local)?rule ([a-z]+)_\w+:$(?:\n {4}.*)*?\n {4}priority: (\d+)$", planned, re.M)
     ranked = sorted(set(found), key=lambda rule: -int(rule[1]))
-    assert [start for start, _ in ranked] == ["download", "selfexplain", "rcmd", "focus", "aoa"]
+    assert [start for start, _ in groupby(start for start, _ in ranked)] == [
+        "download",
+        "selfexplain",
+        "rcmd",
+        "focus",
+        "aoa",
+    ]
 
 
 def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):

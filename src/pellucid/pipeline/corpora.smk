@@ -20,7 +20,6 @@ for corpus, entries in plan.corpora(USED).items():
         params:
             step=plan.step("download", sources=[(entry.path, entry.sha256, entry.url) for entry in entries]),
         localrule: True
-        priority: 2
         shell:
             STEP
 

@@ -42,7 +42,7 @@ def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> No
         step=step.identity, files=lambda wildcards, input, output: _files(wildcards, input, output, gpus)
     )
     rule.threads = 1 if step.kind == "light" else plan.threads
-    rule.priority = rule.priority or _priority(name)
+    rule.priority = 10 * _turn(name) + (rule.priority or 0)  # A rule's own orders the jobs within its paper
     if not rule.localrule:
         rule.resources = ((), needs(step.kind, plan.preset, plan.params.devices))
     if not rule.log:  # A download names its own log, and leaves no record
@@ -56,8 +56,11 @@ def _complete(workflow: Any, plan: Plan, rule: Any, name: str, step: Step) -> No
         workflow.log(f"{plan.logs}/{paper}/{job}.log")(rule)
 
 
-def _priority(name: str) -> int:
-    """Downloads come first, and then one paper after another, so that a long run gives each table early."""
+def _turn(name: str) -> int:
+    """Downloads come first, and then one paper after another, so that a long run gives each table early.
+
+    The higher, the sooner.
+    """
     last_to_first = ["download", *PAPERS][::-1]
     return next((place for place, start in enumerate(last_to_first, 1) if name.startswith(f"{start}_")), 0)
 
