@@ -1,11 +1,18 @@
+from pathlib import Path
+
 import pytest
 
 from pellucid.files import write_json
-from pellucid.pipeline.forecast import Expected, Forecast, Job, describe, expect, forecast
+from pellucid.pipeline.forecast import Expected, Forecast, Job, describe, expect, forecast, pace_so_far
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
 
 EXPECTED = {"a": Expected(100, 1), "b": Expected(100, 2), "c": Expected(40), "new": None}
+
+
+def record(preset, name, seconds):
+    (path := Path(f"results/{preset}/rcmd/jobs/{name}.json")).parent.mkdir(parents=True)
+    write_json(path, JobRecord(name, {}, "", {}, [], {}, Outcome(), Cost("", seconds, 0, 1, "", None, False)))
 
 
 @pytest.mark.parametrize(
@@ -31,9 +38,20 @@ def test_a_job_that_ran_here_is_expected_to_take_as_long_again_and_no_more_disk(
     assert expect(Job(job.name, threads=2), "cpu").seconds == measured.seconds / 2
     assert expect(Job("rcmd/nothing"), "cpu") is None
 
-    (record := tmp_path / "results/cpu/rcmd/jobs/clrcmd/seed_99/train.json").parent.mkdir(parents=True)
-    write_json(record, JobRecord("", {}, "", {}, [], {}, Outcome(), Cost("", 9000, 0, 1, "", None, False)))
+    record("cpu", "clrcmd/seed_99/train", 9000)
     assert expect(job, "cpu") == Expected(9000)
     text = describe([job, Job("rcmd/nothing")], "cpu", cores=2, gpus=0)
     assert "about 2 hours on 2 cores. That leaves out one job" in text
     assert "GPU: none is needed." in text
+
+
+def test_the_sample_sets_the_pace_of_a_longer_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    job = Job("rcmd/clrcmd/seed_13/train")
+    short, long = (expect(job, preset).seconds for preset in ("sample", "cpu"))
+    for seed, pace in enumerate([2, 3, 3, 3, 50]):
+        assert pace_so_far() is None
+        record("sample", f"clrcmd/seed_{seed}/train", pace * short)
+    assert pace_so_far() == 3
+    assert f"about {round(3 * long / 60)} minutes" in describe([job], "cpu", cores=2, gpus=0)
+    assert "so far" not in describe([job], "paper", cores=2, gpus=0)

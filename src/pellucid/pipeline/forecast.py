@@ -1,7 +1,7 @@
 """How long a run's jobs will take on this machine, and how much disk and GPU they need.
 
 A job that has run here before is expected to take as long again. Any other is looked up in `job_costs.csv`, which
-`scripts/write_job_costs.py` writes.
+`scripts/write_job_costs.py` writes, and scaled by how this machine has done against that table so far.
 """
 
 import csv
@@ -10,12 +10,17 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
+from statistics import median
 
 from pellucid.files import MANIFEST, read_json
 from pellucid.pipeline.captions import counted
 from pellucid.pipeline.records import JobRecord
 
 COSTS = Path(__file__).with_name("job_costs.csv")
+TIMED_PRESETS = ("sample", "cpu")
+"""Their rows in the table are from one machine."""
+TELLING_SECONDS, TELLING_JOBS = 10, 5
+"""The pace is taken from jobs of at least this length, once there are this many. Shorter ones are mostly start-up."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,25 @@ class Forecast:
     """The number of jobs that it knows nothing of, and leaves out."""
 
 
-def expect(job: Job, preset: str) -> Expected | None:
+def pace_so_far() -> float | None:
+    """The time that jobs have taken in this folder, as a multiple of the table's."""
+    ratios = []
+    for preset in TIMED_PRESETS:
+        for path in Path("results", preset).glob("*/jobs/**/*.json"):
+            record = read_json(path, JobRecord)
+            listed = _listed(f"{path.parts[2]}/{record.name}", preset)
+            if listed and listed.seconds >= TELLING_SECONDS:
+                ratios.append(record.cost.seconds * record.cost.threads / listed.seconds)
+    return median(ratios) if len(ratios) >= TELLING_JOBS else None
+
+
+def expect(job: Job, preset: str, pace: float = 1) -> Expected | None:
     """The table's times are for one core or one GPU, and more are taken to share the work perfectly."""
     paper, _, name = job.name.partition("/")
     if (record := Path("results", preset, paper, "jobs", f"{name}.json")).is_file():
         return Expected(read_json(record, JobRecord).cost.seconds)
-    measured = next((cost for pattern, cost in _costs(preset).items() if fnmatchcase(job.name, pattern)), None)
-    return measured and Expected(measured.seconds / (job.gpus or job.threads), measured.disk_mb)
+    listed = _listed(job.name, preset)
+    return listed and Expected(pace * listed.seconds / (job.gpus or job.threads), listed.disk_mb)
 
 
 def forecast(jobs: Sequence[Job], expected: Mapping[str, Expected | None], cores: int, gpus: int) -> Forecast:
@@ -70,7 +87,8 @@ def forecast(jobs: Sequence[Job], expected: Mapping[str, Expected | None], cores
 
 def describe(jobs: Sequence[Job], preset: str, cores: int, gpus: int) -> str:
     """On a machine with no GPU, the time of jobs that need one is given for one."""
-    found = forecast(jobs, {job.name: expect(job, preset) for job in jobs}, cores, max(gpus, 1))
+    pace = pace_so_far() if preset in TIMED_PRESETS else None
+    found = forecast(jobs, {job.name: expect(job, preset, pace or 1) for job in jobs}, cores, max(gpus, 1))
     needed = max((job.gpus for job in jobs), default=0)
     hardware = counted(cores, "core") + (f" and {counted(max(gpus, 1), 'GPU')}" if needed else "")
     lines = [
@@ -83,10 +101,10 @@ def describe(jobs: Sequence[Job], preset: str, cores: int, gpus: int) -> str:
     if needed:
         lines.append(f"  GPU: {needed} at least. The time on it comes from arithmetic, and is a rough guess.")
     else:
-        lines.append(f"  GPU: none is needed.{' This machine has one, so it may take far less time.' * bool(gpus)}")
-    lines.append(
-        "  A job that has not run here is reckoned at the preset's own sizes, and at the speed of an AMD Zen 5."
-    )
+        sooner = " This machine has one, so it may take far less time." if gpus and not pace else ""
+        lines.append(f"  GPU: none is needed.{sooner}")
+    speed = "this machine's pace so far" if pace else "the pace of the machine that timed it"
+    lines.append(f"  A job that has not run here is reckoned at the preset's own sizes, and at {speed}.")
     return "\n".join(lines)
 
 
@@ -95,6 +113,10 @@ def disk_mb(record: JobRecord) -> float:
     made = map(Path, record.outputs)
     files = {file for path in made for file in (path.parent.rglob("*") if path.name == MANIFEST else [path])}
     return sum(file.stat().st_size for file in files if file.is_file()) / 2**20
+
+
+def _listed(name: str, preset: str) -> Expected | None:
+    return next((cost for pattern, cost in _costs(preset).items() if fnmatchcase(name, pattern)), None)
 
 
 @cache
