@@ -1,6 +1,6 @@
 """What SelfExplain's two extra losses cost in dev accuracy under the cpu preset. No test text is read.
 
-It trains 24 classifiers, in about an hour on one core. It reads the texts that a run of that preset has made.
+It trains 24 classifiers, in one to two hours on one core. It reads the texts that a run of that preset has made.
 """
 
 from collections import defaultdict
