@@ -1,8 +1,8 @@
 """Write the table that a run's forecast is made from: `python scripts/write_job_costs.py`.
 
-The `sample` and `cpu` rows are renewed from whatever jobs have run in this folder, so use a machine of the kind that
-the forecast names. The `paper` rows are the benchmark `full_size` for the data steps. Its GPU jobs have never been
-timed, so their rows are arithmetic.
+The `sample` and `cpu` rows are renewed from whatever jobs have run in this folder. Run both presets here first, since
+one's pace is used to forecast the other. The `paper` rows are the benchmark `full_size` for the data steps. Its GPU
+jobs have never been timed, so their rows are arithmetic.
 """
 
 import csv

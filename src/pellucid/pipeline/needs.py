@@ -11,7 +11,7 @@ CLUSTER_THREADS = 4
 GB_AND_MINUTES: dict[str, dict[Kind, tuple[int, int]]] = {
     "sample": {"light": (1, 10), "model": (3, 15), "training": (3, 20)},
     "cpu": {"light": (2, 20), "model": (3, 60), "training": (5, 120)},
-    # The largest light job, CNN's n-gram models, was measured at 15 GB. The other two kinds are estimates.
+    # The largest light job, CNN's n-gram models, has two processes of 9 and 6 GB. The other kinds are estimates.
     "paper": {"light": (16, 240), "model": (32, 360), "training": (48, 1440)},
 }
 
