@@ -28,8 +28,8 @@ TIMED = (
     "concepts",
 )
 NAMES = (*TIMED, "chat", "chat_memory", "chat_repeats", "coverage", "sentences", "legibility", "no_source", "banking77")
-ON_REQUEST = ("full_size", "loss_weights", "news_backbones")
-"""Each takes an hour or more. The first needs about 50 GB of disk, and the others a run of the cpu preset."""
+ON_REQUEST = ("full_size", "loss_weights", "news_backbones", "gpu_jobs")
+"""The first needs about 50 GB of disk, the next two a run of the cpu preset, and the last an NVIDIA GPU."""
 REPORTS = Path("reports/benchmarks")
 
 
@@ -45,12 +45,13 @@ def main() -> None:
     quieten_libraries()
 
     commit, changed = machine.git_state()
-    setting = [options.threads, machine.describe_hardware(), f"{(commit or '')[:7]}{'+' * changed}"]
+    code = f"{(commit or '')[:7]}{'+' * changed}"
     for name in options.names or NAMES:
         rows = []
         for figure in import_module(f"benchmarks.{name}").run():
             print(f"{name}: {figure.work}: {figure.system}: {figure.metric} {figure.value:.4g}", flush=True)
-            rows.append([*astuple(figure)[:-1], f"{figure.value:.4g}", *setting])
+            hardware = machine.describe_hardware()  # It names a GPU only once that is in use
+            rows.append([*astuple(figure)[:-1], f"{figure.value:.4g}", options.threads, hardware, code])
         with atomic(REPORTS / f"{name}.csv") as staged:
             write_csv(staged, [*(field.name for field in fields(Figure)), "threads", "hardware", "commit"], rows)
 
