@@ -52,7 +52,10 @@ PAPER = Paper(
     main_table=_steering,
     compared=lambda *_: "The paper's own figures could not be checked against a source, so none is quoted here.",
     experiments={
-        "attribution": "Each method picks one sentence of the source, and is right if that one is highlighted.",
+        "attribution": (
+            "Each method picks one sentence of the source, and is right if that one is highlighted. A method is "
+            "compared with leave-one-out on its own backbone, or on the main one if it needs no model."
+        ),
         "steering": (
             "The vectors against each other system, on the same rows. Against the sibling's highlight, only the rows "
             "where the two highlights differ count."
