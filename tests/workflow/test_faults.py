@@ -1,6 +1,8 @@
+import json
 import socket
 import sqlite3
 from contextlib import closing
+from datetime import UTC, datetime
 
 import pytest
 
@@ -19,7 +21,10 @@ def test_killed_training_resumes_and_ends_with_the_same_weights(project, devices
     assert whole != before
 
     project.kill_at(CHECKPOINT, *train)
+    killed = datetime.now(UTC)
     assert "resuming after step" in project.run(*train[:-1])
+    cost = json.loads(project.read("results/cpu/rcmd/jobs/clrcmd/seed_13/train.json"))["cost"]
+    assert datetime.fromisoformat(cost["started"]) < killed
     assert project.read(MODEL) == whole
     assert not [*project.folder.glob(CHECKPOINT), *project.folder.glob("results/**/.partial-*")]
 

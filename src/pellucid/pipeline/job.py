@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from datetime import UTC, datetime
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +26,7 @@ from pellucid.pipeline import forking, gpus, machine
 from pellucid.pipeline.fingerprint import digest
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
+from pellucid.pipeline.tries import counting_tries
 from pellucid.resuming import resumable
 
 Files = Mapping[str, str | list[str]]
@@ -41,7 +43,7 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
 
     Of processes that train together, only the `first` keeps what it writes.
     """
-    started, clock = datetime.now(UTC), time.monotonic()
+    started, clock = time.time(), time.monotonic()
     origin = machine.git_state()
     outputs = dict(files["outputs"])
     record = outputs.pop("record", None)
@@ -57,24 +59,28 @@ def run_job(step: Mapping[str, Any], files: Mapping[str, Any], *, first: bool = 
     arguments.pop("devices", None)  # `main` has seen to it
     arguments |= {name: value for name, value in files["wildcards"].items() if name in accepted}
 
+    @cache
     def identity() -> str:
         return digest([step, [sha256(Path(path)) for path in _paths(files["inputs"])]])
 
-    with resumable(CHECKPOINTS / digest(files["outputs"]), identity, tidy=first), ExitStack() as staging:
+    checkpoints = CHECKPOINTS / digest(files["outputs"])
+    with resumable(checkpoints, identity, tidy=first), ExitStack() as staging:
         arguments |= _each(files["inputs"], _location)
         if first:
+            tries = staging.enter_context(counting_tries(checkpoints, identity, started))
             arguments |= _each(outputs, lambda path: staging.enter_context(atomic(_location(path))))
         else:
             scrap = Path(staging.enter_context(tempfile.TemporaryDirectory(prefix="pellucid-")))
             arguments |= _each(outputs, lambda path: scrap / _location(path).name)
         outcome = validate_call(run)(**arguments) or Outcome()
 
-    seconds = round(time.monotonic() - clock, 1)
+    seconds = time.monotonic() - clock
     logger.info("done in %.0f s", seconds)
     if record is not None and first:
         threads = int(os.environ.get("OMP_NUM_THREADS", machine.cores()))
         hardware, memory = machine.describe_hardware(), machine.peak_memory_mb()
-        cost = Cost(started.isoformat(timespec="seconds"), seconds, memory, threads, hardware, *origin)
+        began = datetime.fromtimestamp(tries.first_started, UTC).isoformat(timespec="seconds")
+        cost = Cost(began, round(tries.earlier_seconds + seconds, 1), memory, threads, hardware, *origin)
         hashes = {path: sha256(Path(path)) for path in _paths(outputs)}
         inputs = _paths(files["inputs"])
         with atomic(Path(record)) as staged:
