@@ -10,7 +10,7 @@ from pellucid.pipeline.figures import embedded
 from pellucid.report import effect_plot, exports, provenance, verdicts
 from pellucid.report import examples as cards
 from pellucid.report.results import Results
-from pellucid.report.sections import section
+from pellucid.report.sections import Section, section
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -32,6 +32,7 @@ def run(
         .render(
             preset=sections[0].results.setup.shared.preset,
             sections=sections,
+            card_widths=_card_widths(sections),
             examples=shown,
             pictures={path.stem: embedded(path) for path in figures},
             download=_download,
@@ -43,6 +44,15 @@ def run(
         )
     )
     page.write_text(html, encoding="utf-8")
+
+
+def _card_widths(sections: list[Section]) -> str:
+    """The card that says most sets the height of the first screen, so it is given more of the width."""
+    lengths = [
+        sum(len(rest) for _, _, rest in verdicts.sentences(part.findings, part.results.experiment.claims))
+        for part in sections
+    ]
+    return " ".join("1.2fr" if length == max(lengths) else "1fr" for length in lengths)
 
 
 def _download(text: str) -> str:
