@@ -58,6 +58,18 @@ HEADLINES = [
         ["clrcmd"],
         [],
     ),
+    *(
+        Headline(
+            f"The same, with {encoder}",
+            "rcmd",
+            "spearman",
+            ["mean"],
+            [f"{name}_mean_pooling", f"{name}_simcse_avg"],
+            [f"{name}_clrcmd"],
+            [],
+        )
+        for name, encoder in [("bert", "the paper's encoder"), ("mpnet", "a stronger sentence encoder")]
+    ),
     Headline(
         "Chunk alignment F1, on images and headlines",
         "rcmd",

@@ -7,7 +7,7 @@ preset: cpu
 seed: 13
 # Every trained system that a claim rests on is trained again with each of these. The tables then give the mean, and
 # their intervals cover the luck of training. Give one list for all papers, or a list under the name of each.
-extra_seeds: {sample: {aoa: [14]}, cpu: {aoa: [14, 15]}, paper: [14, 15]}
+extra_seeds: {sample: {aoa: [14]}, cpu: {aoa: [14, 15], rcmd: [14, 15]}, paper: [14, 15]}
 # Subsets, built questions and the bootstrap. Keep it fixed, so that runs are scored on the same items.
 data_seed: 1
 # Bootstrap resamples behind each interval. More steady its last digit.
@@ -180,10 +180,14 @@ rcmd:
   other_backbones:
     sample: {}
     cpu:
-      distilbert:
-        backbone: distilbert/distilbert-base-uncased@12040accade4e8a0f71eabdb258fecc2e7e948be
+      bert:
+        backbone: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
+        repeated: false
         model: {head: true}
-        training: {batch_size: 32, evaluations: 3}  # So that the job fits in 3 GB.
+        training: {batch_size: 32, evaluations: 3}  # So that the job fits in 4 GB.
+      mpnet:
+        backbone: sentence-transformers/all-mpnet-base-v2@e8c3b32edf5434bc2275fc9bab85f82640a19130
+        repeated: false
     paper:
       roberta:
         backbone: FacebookAI/roberta-base@e2da8e2f811d1448a5b465c236feacd80ffbac7b

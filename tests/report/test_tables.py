@@ -2,9 +2,11 @@ import re
 
 import pytest
 
+from pellucid.pipeline.captions import Caption
 from pellucid.pipeline.params import PRESETS
+from pellucid.report.exports import markdown
 from pellucid.report.sections import PAPERS
-from pellucid.report.tables import Figure
+from pellucid.report.tables import Block, Figure, Row, Table
 
 
 def rows(table):
@@ -26,7 +28,7 @@ def test_every_figure_is_in_a_table_with_its_own_size_and_every_heading_is_defin
             for row in block.rows:
                 for cell, count in zip(row.cells, block.counts, strict=True):
                     if isinstance(cell, Figure) and cell.key:
-                        sizes = [remark for remark in table.remarks(cell, count) if remark.startswith("n = ")]
+                        sizes = [remark for remark in table.remarks(row, cell, count) if remark.startswith("n = ")]
                         shown[cell.key] = cell.value, int(sizes[0][4:].replace(",", "")) if sizes else count
         if table.corner == "System":
             ours = [row.caption for row in rows(table) if row.mark != "published"]
@@ -88,12 +90,23 @@ def test_a_users_system_is_in_the_main_table_and_marked(invented):
     assert rows(table)[-1].title == "my_scorer [yours]"
 
 
-def test_seeds_are_given_once_if_they_are_the_same_and_otherwise_in_each_cell(invented):
+def test_seeds_are_given_in_the_note_if_they_are_the_same_and_otherwise_by_row(invented):
     assert "means of 3 seeds" in invented("rcmd", {"preset": "paper"}).main.note()
     table = invented("selfexplain", {"extra_seeds": [14, 15]}).main
     assert "Trained systems" not in table.note()
     assert "A difference uses only the seeds that both systems have." in table.note()
-    assert {remark for figure in table.figures() for remark in table.remarks(figure, figure.n)} == {
-        "one seed",
-        "3 seeds",
-    }
+    remarks = {row.title: table.row_remark(row) for row in rows(table)}
+    assert [remarks[title] for title in ("Majority label", "SelfExplain, K = 10")] == ["", "one seed"]
+    assert "3 seeds" in remarks.values()
+
+
+def test_seeds_are_given_in_each_cell_only_where_a_rows_figures_differ_in_them():
+    figures = {"Alike": [3, 3], "Unlike": [3, 1], "Partly untrained": [0, 1]}
+    block = Block(
+        [Row(Caption(title), [Figure(5, seeds=count) for count in seeds]) for title, seeds in figures.items()]
+    )
+    assert markdown(Table("name", "Title", [Caption("A"), Caption("B")], [block])).splitlines()[-3:] == [
+        "| Alike, 3 seeds | 5.00 | 5.00 |",
+        "| Unlike | 5.00 (3 seeds) | 5.00 (one seed) |",
+        "| Partly untrained | 5.00 | 5.00 (one seed) |",
+    ]

@@ -109,10 +109,11 @@ def _notes(table: Table) -> str:
 def _lines(table: Table, block: Block) -> Iterator[list[list[str]]]:
     """Each cell is its value, followed by its interval and any remarks."""
     for row in block.rows:
-        line = [[row.title]]
+        remark = table.row_remark(row)
+        line = [[f"{row.title}, {remark}" if remark else row.title]]
         for cell, count in zip(row.cells, block.counts, strict=True):
             if isinstance(cell, Figure):
-                remarks = ", ".join(table.remarks(cell, count))
+                remarks = ", ".join(table.remarks(row, cell, count))
                 line.append([part for part in (cell.text, cell.interval, remarks and f"({remarks})") if part])
             else:
                 line.append([cell or ""])

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pellucid.pipeline.captions import Caption
 
@@ -92,8 +93,8 @@ class Table:
 
     def note(self) -> str:
         parts = ["Brackets hold 95% intervals."] if any(figure.interval for figure in self.figures()) else []
-        if len(seeds := self._seed_counts()) == 1:
-            count = seeds.pop()
+        if len(seeds := self._seed_counts) == 1:
+            (count,) = seeds
             parts.append(
                 "Trained systems have one seed." if count == 1 else f"Trained systems are means of {count} seeds."
             )
@@ -101,12 +102,24 @@ class Table:
             parts.append("A difference uses only the seeds that both systems have.")
         return " ".join([*parts, *self.footnotes])
 
-    def remarks(self, figure: Figure, usual_count: int | None) -> list[str]:
-        """What is true of this cell, and not of its column or of the whole table."""
+    def row_remark(self, row: Row) -> str:
+        """Its seeds, if its figures all have the same number and the table's do not."""
+        seeds = {self._seeds(cell) for cell in row.cells if isinstance(cell, Figure)}
+        return seeds.pop() if len(seeds) == 1 else ""
+
+    def remarks(self, row: Row, figure: Figure, usual_count: int | None) -> list[str]:
+        """What is true of this cell, and not of its row, its column or the whole table."""
         remarks = [f"n = {figure.n:,}"] if figure.n and figure.n != usual_count else []
-        if figure.seeds and len(self._seed_counts()) > 1:
-            remarks.append("one seed" if figure.seeds == 1 else f"{figure.seeds} seeds")
+        if (seeds := self._seeds(figure)) != self.row_remark(row):
+            remarks.append(seeds)
         return remarks if figure.sd is None else [*remarks, f"sd {figure.sd:.2f}"]
 
+    def _seeds(self, figure: Figure) -> str:
+        """Empty for a system that is not trained, and where the table's note gives the seeds."""
+        if not figure.seeds or len(self._seed_counts) == 1:
+            return ""
+        return "one seed" if figure.seeds == 1 else f"{figure.seeds} seeds"
+
+    @cached_property
     def _seed_counts(self) -> set[int]:
         return {figure.seeds for figure in self.figures() if figure.seeds}
