@@ -8,6 +8,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator
 from pellucid.experiments.rcmd.metrics import megabytes
 from pellucid.experiments.rcmd.steps.loading import load_scorer
 from pellucid.files import write_jsonl
+from pellucid.pipeline.captions import backbone_title
 from pellucid.pipeline.figures import drawn
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.predictions import Predictions
@@ -42,14 +43,14 @@ def run(
         for part, milliseconds in inference_milliseconds(scorer, length, costs.repeats).items():
             inference.setdefault(part, {})[length] = milliseconds
 
-    with drawn(figure, height=3.6) as drawing:
+    with drawn(figure, height=3.8) as drawing:
         panels = drawing.subplots(1, 3)
         _draw(panels[0], memory, "Batch similarity: megabytes\nbeyond its inputs", "Batch size")
         _draw(panels[1], training, "Batch similarity: milliseconds,\nforward and backward", "Batch size")
         _draw(panels[2], inference, "Inference: milliseconds a pair for\nthe encoder, and each plan after it", "Tokens")
         drawing.supxlabel(
             f"The {preset} preset. A batch meets twice as many sentences, of {costs.tokens} tokens and "
-            f"{costs.hidden_size} dimensions. Inference is with {Path(backbone).name}. All axes are logarithmic.",
+            f"{costs.hidden_size} dimensions.\nInference is with {backbone_title(backbone)}. All axes are logarithmic.",
             fontsize=9,
         )
     totals = {form: {megabytes(size).name: value for size, value in curve.items()} for form, curve in memory.items()}
