@@ -126,6 +126,21 @@ def test_the_heat_maps_and_the_cards_agree_on_the_words_without_a_partner():
     assert marked.replace(" ##", "").split() == [word for words in unmatched for word in 2 * words] != []
 
 
+def test_no_figures_text_runs_off_its_edge(page):
+    cut_off = """() => {
+        const edge = document.documentElement.getBoundingClientRect();
+        return [...document.querySelectorAll('text')].filter(text => {
+            const box = text.getBoundingClientRect();
+            return box.left < edge.left || box.right > edge.right || box.top < edge.top || box.bottom > edge.bottom;
+        }).map(text => text.textContent);
+    }"""
+    found = {}
+    for figure in REPORTS.glob("*.svg"):
+        page.goto(figure.resolve().as_uri())
+        found[figure.name] = page.evaluate(cut_off)
+    assert list(found.values()) == [[]] * 4, found
+
+
 def test_a_users_text_stays_text(page, tmp_path, monkeypatch):
     attack = '<img src=x onerror="window.ran = 1">'
     shutil.copytree(REPORTS, tmp_path / REPORTS)
