@@ -1,10 +1,12 @@
 """`make results`: redraw the committed report from its tables, and fill the tables of the README and the manual.
 
 In a Markdown page, a table's place lies between `<!-- table NAME -->` and `<!-- end -->`. The names are those of the
-report's exports, and `headlines` and `effort`.
+report's exports, and `headlines`, `effort` and `news_backbones`.
 """
 
+import csv
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from pellucid.report.sections import PAPERS, section
 from pellucid.report.tables import Block, Figure, Row, Table
 
 REPORTS = Path("reports/cpu")
+NEWS_BENCHMARK = Path("reports/benchmarks/news_backbones.csv")
 PAGES = [Path("README.md"), Path("docs/results.md")]
 
 
@@ -143,10 +146,45 @@ def effort(results: dict[str, Results]) -> Table:
     return Table("effort", "What each paper took", columns, [Block(rows)], corner="Paper")
 
 
+def news_backbones() -> Table:
+    lines = csv.DictReader(NEWS_BENCHMARK.read_text().splitlines())
+    values = {(line["work"], line["system"], line["metric"]): float(line["value"]) for line in lines}
+    backbones, count = ["flan-t5-small", "BART-base"], int(values["dev", "data", "rows"])
+    groups = {
+        ("precision", "Precision of the best sentence"): {"word_overlap": "Word overlap", "loo": "Leave-one-out"},
+        ("rouge1", "ROUGE-1"): {
+            "padding": "Padding",
+            "focus_vectors_at_1": "Focus vectors",
+            "focus_vectors_at_1.5": "Focus vectors at strength 1.5",
+            "focus_vectors_at_2": "Focus vectors at strength 2",
+            "highlight_copied": "The highlight, copied out",
+        },
+    }
+
+    def cells(system: str, metric: str, rival: str) -> Iterator[Figure | None]:
+        for backbone in backbones:
+            yield Figure(values[backbone, system, metric], n=count)
+            if system == rival:
+                yield None
+            else:
+                lead = values[backbone, system, f"minus_{rival}"]
+                margin = 1.96 * values[backbone, system, "standard_error"]
+                yield Figure(lead, lead - margin, lead + margin, n=count, signed=True)
+
+    blocks = []
+    for (metric, heading), titles in groups.items():
+        rival = next(iter(titles))
+        rows = [Row(Caption(title), list(cells(system, metric, rival))) for system, title in titles.items()]
+        blocks.append(Block(rows, Caption(heading)))
+    columns = [Caption(title) for backbone in backbones for title in (backbone, f"Lead with {backbone}")]
+    footnotes = ["A lead is over its group's first row."]
+    return Table("news_backbones", "News on two generators: dev data", columns, blocks, footnotes=footnotes)
+
+
 def filled_pages(results: dict[str, Results]) -> dict[Path, str]:
     tables = [table for paper in PAPERS for table in section(results[paper]).tables]
     tables += [table for task in ("phrases", "tags") for table in other_tables(results["chart_parser"], task)]
-    by_name = {table.name: table for table in [*tables, headlines(results), effort(results)]}
+    by_name = {table.name: table for table in [*tables, headlines(results), effort(results), news_backbones()]}
 
     def filled(place: re.Match[str]) -> str:
         return f"<!-- table {place[1]} -->\n{markdown(by_name[place[1]])}<!-- end -->"
