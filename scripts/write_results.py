@@ -24,6 +24,7 @@ from pellucid.report.tables import Block, Figure, Row, Table
 
 REPORTS = Path("reports/cpu")
 NEWS_BENCHMARK = Path("reports/benchmarks/news_backbones.csv")
+AT_STRENGTH = "focus_vectors_at_"
 PAGES = [Path("README.md"), Path("docs/results.md")]
 
 
@@ -149,14 +150,14 @@ def effort(results: dict[str, Results]) -> Table:
 def news_backbones() -> Table:
     lines = csv.DictReader(NEWS_BENCHMARK.read_text().splitlines())
     values = {(line["work"], line["system"], line["metric"]): float(line["value"]) for line in lines}
-    backbones, count = ["flan-t5-small", "BART-base"], int(values["dev", "data", "rows"])
+    count = int(values["dev", "data", "rows"])
+    backbones = [work for work, system, _ in values if system == "padding"]
+    strengths = {system: system.removeprefix(AT_STRENGTH) for _, system, _ in values if system.startswith(AT_STRENGTH)}
     groups = {
         ("precision", "Precision of the best sentence"): {"word_overlap": "Word overlap", "loo": "Leave-one-out"},
         ("rouge1", "ROUGE-1"): {
             "padding": "Padding",
-            "focus_vectors_at_1": "Focus vectors",
-            "focus_vectors_at_1.5": "Focus vectors at strength 1.5",
-            "focus_vectors_at_2": "Focus vectors at strength 2",
+            **{system: f"Focus vectors at strength {strength}" for system, strength in strengths.items()},
             "highlight_copied": "The highlight, copied out",
         },
     }
@@ -178,7 +179,7 @@ def news_backbones() -> Table:
         blocks.append(Block(rows, Caption(heading)))
     columns = [Caption(title) for backbone in backbones for title in (backbone, f"Lead with {backbone}")]
     footnotes = ["A lead is over its group's first row."]
-    return Table("news_backbones", "News on two generators: dev data", columns, blocks, footnotes=footnotes)
+    return Table("news_backbones", "News on each generator: dev data", columns, blocks, footnotes=footnotes)
 
 
 def filled_pages(results: dict[str, Results]) -> dict[Path, str]:

@@ -85,6 +85,17 @@ def test_a_variants_title_follows_its_settings(invented):
     assert {"SelfExplain, K = 7", "SelfExplain, training learning rate = 0.5"} <= set(titles)
 
 
+@pytest.mark.parametrize(
+    ("preset", "backbones"), [("cpu", ["MiniLM", "RoBERTa-base"]), ("paper", ["RoBERTa-base", "XLNet-base"])]
+)
+def test_each_backbone_has_its_own_gap_to_the_plain_encoder(invented, preset, backbones):
+    section = invented("selfexplain", {"preset": preset})
+    gaps = rows(section.main)[-2:]
+    assert [row.title for row in gaps] == [f"SelfExplain minus plain encoder ({name})" for name in backbones]
+    for row, finding in zip(gaps, section.findings, strict=False):
+        assert [cell for cell in row.cells if cell][-1].value == finding.weakest.score.value
+
+
 def test_a_users_system_is_in_the_main_table_and_marked(invented):
     table = invented("rcmd", {"rcmd": {"own_systems": {"my_scorer": "mine:score"}}}).main
     assert rows(table)[-1].title == "my_scorer [yours]"

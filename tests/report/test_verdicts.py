@@ -12,6 +12,16 @@ def said(section):
     return {opening: rest for _, opening, rest in sentences(section.findings, section.results.experiment.claims)}
 
 
+def losing(finding, *losses):
+    """The finding with every effect sure to be positive, except on these pairs of a rival's row and a metric."""
+
+    def effect_of(effect):
+        value = -2 if (effect.rival.name, effect.metric.name) in losses else 2
+        return replace(effect, score=replace(effect.score, value=value, low=value - 1, high=value + 1))
+
+    return replace(finding, effects=[effect_of(effect) for effect in finding.effects])
+
+
 def test_every_claim_has_a_verdict_and_none_holds_beside_a_negative_effect(released):
     for section in released.values():
         assert {finding.claim.text for finding in section.findings} == {
@@ -40,7 +50,7 @@ def test_a_papers_claim_is_judged_on_the_papers_method(released):
 
 def test_a_win_on_perplexity_does_not_hide_a_loss_on_rouge(released):
     assert (
-        "(on CNN/DailyMail, padding is ahead in ROUGE-1 and ROUGE-L)" in said(released["focus"])["We did not reproduce"]
+        "(on CNN/DailyMail, behind padding in ROUGE-1 and ROUGE-L)" in said(released["focus"])["We did not reproduce"]
     )
     assert "padding" not in said(released["focus"])["We reproduced"]
 
@@ -57,7 +67,30 @@ def test_a_backbone_that_was_tried_on_less_says_so(invented):
     doubtful = replace(main.effects[0], score=replace(main.effects[0].score, value=-1, low=-2, high=0))
     section = replace(section, findings=[replace(main, effects=[doubtful]), other])
     assert said(section)["We reproduced"].endswith("(on SST-2 with RoBERTa-base).")
+    assert said(section)["We could not tell"].endswith("(on the mean of 5 with MiniLM).")
     assert seeds([section]) == "3 (13, 14, 15); only the first with RoBERTa-base"
+
+
+@pytest.mark.parametrize(
+    ("small_losses", "bart_losses", "where"),
+    [
+        ([], [("bart_padding", "rouge1")], "on CNN/DailyMail with BART-base, behind padding in ROUGE-1"),
+        ([("padding", "rouge1")], [("bart_padding", "rouge1")], "on CNN/DailyMail, behind padding in ROUGE-1"),
+        (
+            [("padding", "rouge1")],
+            [("bart_padding", "rouge2"), ("bart_attention_offset", "rouge1")],
+            "on CNN/DailyMail with flan-t5-small, behind padding in ROUGE-1; "
+            "on CNN/DailyMail with BART-base, behind padding in ROUGE-2, and attention offset in ROUGE-1",
+        ),
+    ],
+)
+def test_a_backbone_is_named_once_and_only_where_the_backbones_differ(invented, small_losses, bart_losses, where):
+    section = invented("focus", {"preset": "cpu"})
+    dialogue, small, bart = (item for item in section.findings if item.claim.label == "Vectors beat other steering")
+    findings = [losing(dialogue), losing(small, *small_losses), losing(bart, *bart_losses)]
+    section = replace(section, findings=findings)
+    assert said(section)["We did not reproduce"].endswith(f"({where}).")
+    assert bars(findings)[-1].label.count("BART-base") == bars(findings)[-1].description.count("BART-base") == 1
 
 
 def test_the_margin_comes_from_the_params_and_is_stated(invented):

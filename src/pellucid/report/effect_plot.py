@@ -35,17 +35,21 @@ def bars(group: Sequence[Finding]) -> list[Bar]:
     drawn = []
     for finding, score in zip(group, scores, strict=True):
         effect = finding.weakest
-        description = f"{place(finding, group)}: {in_sentence(comparison(effect))}"
+        compared = in_sentence(comparison(effect, finding))
         values = (score.low or 0, score.value, score.high or 0, 0, -margin)
         places = (round(EDGE + (100 - 2 * EDGE) * (value - least) / width, 1) for value in values)
-        label = description if finding.effects[1:] else _short_label(finding, group)
-        drawn.append(Bar(finding, label, description, effect_figure(effect), *places))
+        label = _short_place(finding, group)
+        if finding.effects[1:]:
+            label += f": {compared}"
+        elif not effect.paired:
+            label += " †"
+        drawn.append(Bar(finding, label, f"{place(finding, group)}: {compared}", effect_figure(effect), *places))
     return drawn
 
 
-def _short_label(finding: Finding, group: Sequence[Finding]) -> str:
+def _short_place(finding: Finding, group: Sequence[Finding]) -> str:
     """To fit one line, it loses a first word that all the claim's data sets share, such as their benchmark's name."""
     label, titles = place(finding, group).replace(" with ", ", "), {other.task.data.title for other in group}
     if len(titles) > 1 and len({title.rpartition(" ")[0] for title in titles}) == 1:
         label = label.removeprefix(finding.task.data.title.rpartition(" ")[0]).lstrip()
-    return label[0].upper() + label[1:] + ("" if finding.weakest.paired else " †")
+    return label[0].upper() + label[1:]

@@ -13,6 +13,10 @@ from pellucid.report.results import Results
 from pellucid.report.sections import Section, section
 
 TEMPLATES = Path(__file__).with_name("templates")
+WIDEST_CARD = 2
+"""As a multiple of the other cards' width."""
+NARROWEST_CARD = "17em"
+"""Any less, and a card's plot has no room beside its labels."""
 
 
 def run(
@@ -47,12 +51,14 @@ def run(
 
 
 def _card_widths(sections: list[Section]) -> str:
-    """The card that says most sets the height of the first screen, so it is given more of the width."""
+    """The card that says most sets the first screen's height, so it is widened by as much as it outruns the next."""
     lengths = [
         sum(len(rest) for _, _, rest in verdicts.sentences(part.findings, part.results.experiment.claims))
         for part in sections
     ]
-    return " ".join("1.2fr" if length == max(lengths) else "1fr" for length in lengths)
+    next_longest = min(sorted(lengths)[-2:])
+    shares = (min(max(length / next_longest, 1), WIDEST_CARD) for length in lengths)
+    return " ".join(f"minmax({NARROWEST_CARD}, {share:.2g}fr)" for share in shares)
 
 
 def _download(text: str) -> str:

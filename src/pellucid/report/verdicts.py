@@ -1,11 +1,11 @@
 """A paper's findings in sentences, and as tables."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pellucid.pipeline.captions import Caption, in_sentence, listed
 from pellucid.pipeline.claims import Effect, Finding, Verdict
-from pellucid.pipeline.declarations import Claim
+from pellucid.pipeline.declarations import Claim, System
 from pellucid.report.layout import MARKS, metric_caption
 from pellucid.report.tables import Block, Figure, Row, Table
 
@@ -52,19 +52,18 @@ def sentences(findings: Sequence[Finding], claims: Sequence[Claim]) -> Iterator[
         yield None, "This run has no test scores to say", _joined([f"whether {text}" for text in untested])
 
 
-def _joined(clauses: Sequence[str]) -> str:
-    return "; ".join([*clauses[:-1], f"and {clauses[-1]}"] if clauses[1:] else clauses) + "."
+def _joined(clauses: Sequence[str], separator: str = "; ", end: str = ".") -> str:
+    return separator.join([*clauses[:-1], f"and {clauses[-1]}"] if clauses[1:] else clauses) + end
 
 
 def _qualification(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
     """Where the verdict is this one, if not everywhere, and what refutes a claim that has several parts."""
-
-    def on(findings: Sequence[Finding]) -> str:
-        return f"on {listed([in_sentence(place(finding, group)) for finding in findings])}"
-
     first = chosen[0].weakest
     if first.verdict == "fails" and chosen[0].effects[1:]:
-        return "; ".join(f"{on([finding])}, {_refutation(finding)}" for finding in chosen)
+        refuted = defaultdict(list)
+        for finding in chosen:
+            refuted[_refutation(finding)].append(finding)
+        return "; ".join(f"{_on(findings, group)}, {refutation}" for refutation, findings in refuted.items())
     if first.margin and first.score.low == first.score.high:
         return f"the two are right on just the same items, but {first.score.n:,} may be too few to show a gap"
     others = [finding for finding in group if finding.verdict != first.verdict]
@@ -73,16 +72,39 @@ def _qualification(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
         return ""
     if not any(finding.claim.backbone in backbones for finding in others):
         everywhere = {finding.task.dataset for finding in chosen} == {finding.task.dataset for finding in group}
-        return f"with {listed(backbones)}" if everywhere else on(chosen)
-    return f"in {len(chosen)} of {len(group)} settings" if len(others) < len(chosen) else on(chosen)
+        return f"with {listed(backbones)}" if everywhere else _on(chosen, group)
+    if len(others) < len(_places(chosen, group)):
+        return f"in {len(chosen)} of {len(group)} settings"
+    return _on(chosen, group)
+
+
+def _on(chosen: Sequence[Finding], group: Sequence[Finding]) -> str:
+    return f"on {listed(_places(chosen, group))}"
+
+
+def _places(chosen: Sequence[Finding], group: Sequence[Finding]) -> list[str]:
+    """A data set is named alone if it was chosen with every one of the claim's backbones."""
+    backbones = {finding.claim.backbone for finding in group}
+    counts = Counter(finding.task.dataset for finding in chosen)
+    names = []
+    for finding in chosen:
+        name = finding.task.data.title if counts[finding.task.dataset] == len(backbones) else place(finding, group)
+        names.append(("the " if finding.task.mean_of else "") + in_sentence(name))
+    return list(dict.fromkeys(names))
 
 
 def _refutation(finding: Finding) -> str:
+    """Such as "behind padding in ROUGE-1 and ROUGE-L"."""
     metrics = defaultdict(list)
     for effect in finding.effects:
         if effect.verdict == "fails" and effect.rival:
-            metrics[in_sentence(effect.rival.title)].append(in_sentence(effect.metric.title))
-    return listed([f"{rival} is ahead in {listed(titles)}" for rival, titles in metrics.items()])
+            metrics[_rival_title(effect.rival, finding)].append(in_sentence(effect.metric.title))
+    return "behind " + _joined([f"{rival} in {listed(titles)}" for rival, titles in metrics.items()], ", ", end="")
+
+
+def _rival_title(rival: System, finding: Finding) -> str:
+    """The place already names the backbone, so the rival's title need not end with it."""
+    return in_sentence(rival.title.removesuffix(f" ({finding.claim.backbone})"))
 
 
 def place(finding: Finding, group: Sequence[Finding]) -> str:
@@ -91,9 +113,9 @@ def place(finding: Finding, group: Sequence[Finding]) -> str:
     return f"{finding.task.data.title} with {finding.claim.backbone}" if several else finding.task.data.title
 
 
-def comparison(effect: Effect) -> str:
+def comparison(effect: Effect, finding: Finding) -> str:
     """Such as "ROUGE-1 against padding"."""
-    rival = f"against {in_sentence(effect.rival.title)}" if effect.rival else "against zero"
+    rival = f"against {_rival_title(effect.rival, finding)}" if effect.rival else "against zero"
     unit = ", percent lower" if effect.in_percent else ""
     return f"{effect.metric.title} {rival}{unit}{'' if effect.paired else ' †'}"
 
@@ -110,7 +132,7 @@ def verdict_table(paper: str, findings: Sequence[Finding], *, every_effect: bool
         rows = []
         for finding in group:
             for effect in finding.effects if every_effect else [finding.weakest]:
-                title = f"{place(finding, group)}: {in_sentence(comparison(effect))}"
+                title = f"{place(finding, group)}: {in_sentence(comparison(effect, finding))}"
                 rows.append(Row(Caption(title), [effect_figure(effect), effect.verdict.capitalize()]))
                 shown.append(effect)
         whose = MARKS["addition"] if group[0].is_addition else "The paper"

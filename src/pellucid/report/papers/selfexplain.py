@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pellucid.experiments.selfexplain.metrics import ACCURACY
 from pellucid.pipeline.captions import Caption, backbone_title, counted, listed
 from pellucid.pipeline.statistics import DIFFERENCE
 from pellucid.report.layout import Published, plain_figures, tabulate
@@ -11,17 +12,26 @@ from pellucid.report.results import Results
 from pellucid.report.tables import Block, Table
 from pellucid.selfexplain.results import Classification
 
-LEAD = ("selfexplain", "accuracy_minus_plain")
+LEAD = "accuracy_minus_plain"
 
 
 def _accuracies(results: Results, published: Sequence[Published]) -> Table:
-    """The last row is the one that the claim of no cost rests on."""
+    """The last rows, one for each backbone, are those that the claim of no cost rests on."""
     tasks = [task for task in results.tasks("accuracy") if len(task.mean_of) != 1]
     table = tabulate("selfexplain.main", "Classification", plain_figures(results, tasks), tasks, published)
-    paired = [pair for task in tasks for pair in results.figures(task) if pair[0].key[1:] == LEAD]
-    (lead,) = tabulate("", "", paired, tasks).blocks[0].rows
-    lead = replace(lead, caption=Caption("SelfExplain minus plain encoder", DIFFERENCE.definition))
-    return replace(table, blocks=[Block([*table.blocks[0].rows, lead])])
+    backbones = {claim.system: claim.backbone for claim in results.experiment.claims if ACCURACY in claim.metrics}
+    paired = [
+        (cell, score)
+        for task in tasks
+        for cell, score in results.figures(task)
+        if score.system in backbones and score.metric == LEAD
+    ]
+    systems = dict.fromkeys(score.system for _, score in paired)
+    leads = []
+    for system, row in zip(systems, tabulate("", "", paired, tasks).blocks[0].rows, strict=True):
+        title = "SelfExplain minus plain encoder" + (f" ({backbones[system]})" if backbones[system] else "")
+        leads.append(replace(row, caption=Caption(title, DIFFERENCE.definition)))
+    return replace(table, blocks=[Block([*table.blocks[0].rows, *leads])])
 
 
 def _setup(results: Results) -> str:
