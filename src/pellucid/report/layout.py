@@ -139,7 +139,7 @@ def _measure(cell: Cell) -> Caption:
 def _row(cell: Cell, figures: Sequence[Figure | None]) -> Row:
     if cell.rival and cell.rival.row and cell.other:
         title = f"{cell.system.title} against {in_sentence(cell.other.title)}"
-        return Row(Caption(title, f"The rival: {in_sentence(cell.other.about)}"), figures)
+        return Row(Caption(title, f"The rival: {cell.other.about}"), figures)
     return Row(Caption(cell.system.title, cell.system.about), figures, MARKS.get(cell.system.role, ""))
 
 
