@@ -45,6 +45,15 @@ FOCUS_SETS = ["personachat", "cnn_dailymail"]
 HEADLINES = [
     Headline("Accuracy on SST-2", "selfexplain", "accuracy", ["sst2"], ["bag_of_words", "plain"], ["selfexplain"], []),
     Headline(
+        "The same, with the paper's encoder",
+        "selfexplain",
+        "accuracy",
+        ["sst2"],
+        ["roberta_plain"],
+        ["roberta_selfexplain"],
+        [],
+    ),
+    Headline(
         "Fall in the label's probability without the best phrases, on SST-2",
         "selfexplain",
         "comprehensiveness",
