@@ -13,8 +13,6 @@ from pellucid.report.results import Results
 from pellucid.report.sections import Section, section
 
 TEMPLATES = Path(__file__).with_name("templates")
-WIDEST_CARD = 2
-"""As a multiple of the other cards' width."""
 NARROWEST_CARD = "17em"
 """Any less, and a card's plot has no room beside its labels."""
 
@@ -51,14 +49,15 @@ def run(
 
 
 def _card_widths(sections: list[Section]) -> str:
-    """The card that says most sets the first screen's height, so it is widened by as much as it outruns the next."""
-    lengths = [
-        sum(len(rest) for _, _, rest in verdicts.sentences(part.findings, part.results.experiment.claims))
-        for part in sections
-    ]
-    next_longest = min(sorted(lengths)[-2:])
-    shares = (min(max(length / next_longest, 1), WIDEST_CARD) for length in lengths)
-    return " ".join(f"minmax({NARROWEST_CARD}, {share:.2g}fr)" for share in shares)
+    """The tallest card sets the first screen's height, so a card that says more is made wider."""
+    return " ".join(f"minmax({NARROWEST_CARD}, {_characters(part)}fr)" for part in sections)
+
+
+def _characters(part: Section) -> int:
+    """Those of a card's sentences, and of the labels in its plot."""
+    sentences = verdicts.sentences(part.findings, part.results.experiment.claims)
+    labels = [bar.label for group in verdicts.by_claim(part.findings) for bar in effect_plot.bars(group)]
+    return sum(len(opening + rest) for _, opening, rest in sentences) + sum(map(len, labels))
 
 
 def _download(text: str) -> str:
