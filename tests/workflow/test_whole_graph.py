@@ -41,6 +41,19 @@ def test_downloads_go_first_and_then_one_paper_after_another(checkout):
     ]
 
 
+def test_a_job_that_should_start_early_waits_for_none_of_lower_priority(checkout):
+    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
+    jobs = [
+        {"rule": rule, **dict(re.findall(r"^ {4}(\w+): (.*)$", lines, re.M))}
+        for rule, lines in re.findall(r"^(?:local)?rule (\w+):$((?:\n {4}.*)*)", planned, re.M)
+    ]
+    makers = {path: job for job in jobs for path in job.get("output", "").split(", ") if path}
+    waits = [(job, makers[path]) for job in jobs for path in job.get("input", "").split(", ") if path in makers]
+    assert ("focus_chat_attribute", "focus_chat_cases") in {(job["rule"], maker["rule"]) for job, maker in waits}
+    held_up = {job["rule"] for job, maker in waits if int(job.get("priority", 0)) > int(maker.get("priority", 0))}
+    assert held_up == set()
+
+
 def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):
     planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
     written = set(re.findall(r"reports/cpu/([\w.]+)", planned))

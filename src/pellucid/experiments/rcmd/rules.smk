@@ -43,6 +43,7 @@ rule rcmd_pairs:
             lambda w: RC.settings("data_seed") if w.dataset in RC.params.own_data else {},
             reads="{dataset}",
         ),
+    priority: 1
     shell:
         STEP
 
@@ -56,6 +57,7 @@ rule rcmd_chunks:
         test=f"{RC.folder}/chunks/{{dataset}}/test.jsonl",
     params:
         step=plan.step(lambda w: RC.params.DATASETS[w.dataset].step, reads="{dataset}"),
+    priority: 1
     shell:
         STEP
 
@@ -72,6 +74,7 @@ rule rcmd_triplets:
         step=plan.step(
             RC.reader(RC.params.triplets, "rcmd.data.own_triplets"), RC.settings("triplets"), reads=RC.params.triplets
         ),
+    priority: 1
     shell:
         STEP
 

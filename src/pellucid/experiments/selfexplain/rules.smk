@@ -25,6 +25,7 @@ rule selfexplain_data:
             SE.settings("train_size", "data_seed"),
             reads="{dataset}",
         ),
+    priority: 1
     shell:
         STEP
 

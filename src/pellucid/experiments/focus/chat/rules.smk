@@ -12,6 +12,7 @@ rule focus_chat_data:
         questions=splits(f"{CHAT}/questions"),
     params:
         step=plan.step(lambda w: FO.params.DATASETS[w.dataset].step, reads="{dataset}"),
+    priority: 2
     shell:
         STEP
 
@@ -29,6 +30,7 @@ rule focus_chat_cases:
             "focus.chat.cases",
             lambda w: FO.settings(f"chat.{'attribution' if w.task == 'chat_attribution' else 'steering'}_size", "data_seed"),
         ),
+    priority: 2
     shell:
         STEP
 
@@ -51,7 +53,7 @@ rule focus_chat_train:
 
 
 rule focus_chat_attribute:
-    """Attribute the model's own answers by every method."""
+    """Attribute the model's own answers by every method. It is the longest job, so it starts early."""
     input:
         cases=f"{CHAT}/chat_attribution/cases.jsonl",
     output:
