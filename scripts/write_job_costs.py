@@ -1,14 +1,15 @@
 """Write the table that a run's forecast is made from: `python scripts/write_job_costs.py`.
 
-The `sample` and `cpu` rows are renewed from whatever jobs have run in this folder. Run both presets here first, since
-one's pace is used to forecast the other. The `paper` rows are the benchmark `full_size` for the data steps. Its GPU
-jobs have never been timed, so their rows are arithmetic.
+The `cpu` rows take their seconds from the records in `reports/cpu`. Then they and the `sample` rows are renewed from
+whatever jobs have run in this folder. Time both presets on like machines, since one's pace is used to forecast the
+other. The `paper` rows are the benchmark `full_size` for the data steps. Its GPU jobs have never been timed, so their
+rows are arithmetic.
 """
 
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from statistics import fmean
 
@@ -18,6 +19,7 @@ from pellucid.pipeline.forecast import COSTS, disk_mb
 from pellucid.pipeline.params import load_params
 from pellucid.pipeline.records import JobRecord
 from pellucid.pipeline.tables import write_csv
+from pellucid.report.results import RunRecord
 from pellucid.training.settings import TrainingSettings
 
 Row = tuple[str, float, float]
@@ -29,14 +31,30 @@ BASE_WEIGHTS = 85e6
 """Those of BERT-base or RoBERTa-base, less the embeddings."""
 
 
+def pattern_of(paper: str, job: str) -> str:
+    return paper + "/" + re.sub(r"\b(seed|shard)_\d+", r"\1_*", job)
+
+
 def from_records(preset: str) -> Iterator[Row]:
     alike = defaultdict(list)
     for path in sorted(Path("results", preset).glob("*/jobs/**/*.json")):
         record = read_json(path, JobRecord)
-        alike[path.parts[2] + "/" + re.sub(r"\b(seed|shard)_\d+", r"\1_*", record.name)].append(record)
+        alike[pattern_of(path.parts[2], record.name)].append(record)
     for pattern, records in alike.items():
         seconds = fmean(record.cost.seconds * record.cost.threads for record in records)
         yield pattern, seconds, fmean(map(disk_mb, records))
+
+
+def from_reports(megabytes: Mapping[str, float]) -> Iterator[Row]:
+    """These records do not give the disk, so each pattern keeps the `megabytes` that it had."""
+    alike = defaultdict(list)
+    for path in sorted(Path("reports/cpu").glob("*.run.json")):
+        record = read_json(path, RunRecord)
+        if record.params:  # A record without them is the first release's, or is merged from several machines' runs.
+            for job, cost in record.jobs.items():
+                alike[pattern_of(path.name.partition(".")[0], job)].append(cost.seconds * cost.threads)
+    for pattern, seconds in alike.items():
+        yield pattern, fmean(seconds), megabytes.get(pattern, 0)
 
 
 def from_full_size() -> Iterator[Row]:
@@ -81,7 +99,9 @@ def main() -> None:
         header, *rows = csv.reader(file)
     table = {(preset, pattern): costs for preset, pattern, *costs in rows if preset != "paper"}
     paper = [*from_full_size(), *from_arithmetic(load_params(Path("params.yaml"), Params, {"preset": "paper"}))]
-    for preset, found in {"sample": from_records("sample"), "cpu": from_records("cpu"), "paper": paper}.items():
+    megabytes = {pattern: float(disk) for preset, pattern, _, disk in rows if preset == "cpu"}
+    cpu = [*from_reports(megabytes), *from_records("cpu")]
+    for preset, found in {"sample": from_records("sample"), "cpu": cpu, "paper": paper}.items():
         table |= {(preset, pattern): [f"{cost:.0f}" for cost in costs] for pattern, *costs in found}
     write_csv(COSTS, header, [[*key, *table[key]] for key in sorted(table)])
 

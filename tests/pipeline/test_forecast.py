@@ -2,10 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from pellucid.files import write_json
+from pellucid.files import read_json, write_json
 from pellucid.pipeline.forecast import Expected, Forecast, Job, describe, expect, forecast, pace_so_far
 from pellucid.pipeline.outcome import Outcome
 from pellucid.pipeline.records import Cost, JobRecord
+from pellucid.report.results import RunRecord
 
 EXPECTED = {"a": Expected(100, 1), "b": Expected(100, 2), "c": Expected(40), "new": None}
 
@@ -55,3 +56,13 @@ def test_the_sample_sets_the_pace_of_a_longer_run(tmp_path, monkeypatch):
     assert pace_so_far() == 3
     assert f"about {round(3 * long / 60)} minutes" in describe([job], "cpu", cores=2, gpus=0)
     assert "so far" not in describe([job], "paper", cores=2, gpus=0)
+
+
+@pytest.mark.parametrize("paper", ["selfexplain", "rcmd", "aoa"])
+def test_the_table_knows_each_job_of_a_committed_run_and_adds_up_to_its_time(paper, root, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    costs = read_json(root / f"reports/cpu/{paper}.run.json", RunRecord).jobs
+    expected = {name: expect(Job(f"{paper}/{name}", cost.threads), "cpu") for name, cost in costs.items()}
+    assert [name for name, found in expected.items() if found is None] == []
+    recorded = sum(cost.seconds for cost in costs.values())
+    assert sum(found.seconds for found in expected.values()) == pytest.approx(recorded, rel=0.01)
