@@ -71,6 +71,18 @@ def test_a_backbone_that_was_tried_on_less_says_so(invented):
     assert seeds([section]) == "3 (13, 14, 15); only the first with RoBERTa-base"
 
 
+def test_a_data_set_with_one_seed_is_not_counted_among_those_with_three(invented):
+    def with_one_seed(finding):
+        effects = [replace(effect, score=replace(effect.score, seeds=1)) for effect in finding.effects]
+        return replace(finding, effects=effects)
+
+    section = invented("focus", {"preset": "cpu"})
+    assert seeds([section]) == "3 (13, 14, 15); only the first with BART-base"
+    findings = [with_one_seed(found) if found.task.dataset == "cnn_dailymail" else found for found in section.findings]
+    said = seeds([replace(section, findings=findings)])
+    assert said == "3 (13, 14, 15); only the first with BART-base, and on CNN/DailyMail"
+
+
 @pytest.mark.parametrize(
     ("small_losses", "bart_losses", "where"),
     [

@@ -26,10 +26,13 @@ def commits(sections: Sequence[Section]) -> str:
 def seeds(sections: Sequence[Section]) -> str:
     """Those behind the claims, as the tables count them."""
     papers: dict[str, list[str]] = {}
-    unrepeated = []
+    backbones: list[str] = []
+    datasets: list[str] = []
     for section in sections:
         counts = [effect.score.seeds or 0 for finding in section.findings for effect in finding.effects]
-        unrepeated += _unrepeated(section.findings)
+        single_backbones, single_datasets = _unrepeated(section.findings)
+        backbones += single_backbones
+        datasets += single_datasets
         setup = section.results.setup
         declared = dict.fromkeys(
             [*setup.seeds, *(seed for cell in section.results.experiment.cells() for seed in cell.seeds)]
@@ -37,18 +40,27 @@ def seeds(sections: Sequence[Section]) -> str:
         used = list(map(str, declared))[: max([1, *counts])]
         papers.setdefault(f"{len(used) if used[1:] else 'one'} ({', '.join(used)})", []).append(section.paper.title)
     parts = list(papers) if len(papers) == 1 else [f"{used} for {listed(titles)}" for used, titles in papers.items()]
-    if unrepeated:
-        parts.append(f"only the first with {listed(list(dict.fromkeys(unrepeated)))}")
+    single = {"with": backbones, "on": datasets}
+    if places := [f"{word} {listed(list(dict.fromkeys(names)))}" for word, names in single.items() if names]:
+        parts.append(f"only the first {', and '.join(places)}")
     return "; ".join(parts)
 
 
-def _unrepeated(findings: Sequence[Finding]) -> list[str]:
-    """The backbones whose verdicts rest on one seed, where another backbone's have more."""
-    most: dict[str, int] = {}
-    for finding in findings:
-        counts = [effect.score.seeds or 0 for effect in finding.effects]
-        most[finding.claim.backbone] = max(most.get(finding.claim.backbone, 0), *counts)
-    return [backbone for backbone, count in most.items() if count == 1 < max(most.values())]
+def _unrepeated(findings: Sequence[Finding]) -> tuple[list[str], list[str]]:
+    """Where some of a paper's verdicts rest on several seeds, the backbones and then the data sets that have one."""
+    counts = [(finding, max(effect.score.seeds or 0 for effect in finding.effects)) for finding in findings]
+    repeated = [finding for finding, count in counts if count > 1]
+    single = [finding for finding, count in counts if count == 1 and repeated]
+    backbones = {finding.claim.backbone for finding in repeated}
+    datasets = {finding.task.dataset for finding in repeated}
+    return (
+        [finding.claim.backbone for finding in single if finding.claim.backbone not in backbones],
+        [
+            finding.task.data.title
+            for finding in single
+            if finding.claim.backbone in backbones and finding.task.dataset not in datasets
+        ],
+    )
 
 
 def effort(section: Section) -> str:
