@@ -7,7 +7,7 @@ preset: cpu
 seed: 13
 # Every trained system that a claim rests on is trained again with each of these. The tables then give the mean, and
 # their intervals cover the luck of training. Give one list for all papers, or a list under the name of each.
-extra_seeds: {sample: {aoa: [14]}, cpu: {aoa: [14, 15], rcmd: [14, 15], selfexplain: [14, 15]}, paper: [14, 15]}
+extra_seeds: {sample: {aoa: [14]}, cpu: [14, 15], paper: [14, 15]}
 # Subsets, built questions and the bootstrap. Keep it fixed, so that runs are scored on the same items.
 data_seed: 1
 # Bootstrap resamples behind each interval. More steady its last digit.
