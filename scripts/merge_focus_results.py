@@ -4,9 +4,10 @@ RUN is the `reports/cpu` folder of another checkout, after a command such as thi
 
     snakemake --cores 8 focus --config 'focus={datasets: [personachat], chat: {datasets: []}}'
 
-A data set's figures come from its own predictions and `data_seed` alone, so they are those that a whole run would give.
-Its rows, curves, jobs and examples replace the committed ones, and the other data sets keep theirs. `make results` then
-redraws the report.
+A data set's figures come from its own predictions and `data_seed` alone, whatever else was in the run. Its rows,
+curves, jobs and examples replace the committed ones, and the other data sets keep theirs. Then give
+`reports/cpu/params.yaml` the run's seeds and backbones, since the report shows only the rows that it declares, and run
+`make results`.
 """
 
 import json
