@@ -185,7 +185,7 @@ def retraining():
     return {f"rcmd_{step}" for step in steps}
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def checkout(root, environment):
     """This checkout itself, for commands that change nothing."""
     return Project(root, environment)

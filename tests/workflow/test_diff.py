@@ -1,6 +1,8 @@
 import re
 import shutil
 
+import pytest
+
 from pellucid.pipeline.tables import read_scores
 
 
@@ -9,6 +11,7 @@ def rows(output):
     return {tuple(line.split()[:2]): line for line in output.splitlines()[::-1] if line.startswith("  ")}
 
 
+@pytest.mark.slow
 def test_an_edit_and_a_sweep_of_experiments(project, page, tmp_path):
     assert "No param and no figure of the cpu preset differs" in project.pellucid("diff")
     project.run("dvc", "exp", "run", "rcmd", "--temp", "--name", "strict", "-S", "rcmd.alignment.threshold=0.5")

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_an_experiment_shows_in_dvcs_metrics_and_plots(project, retraining):
     ran = project.jobs("dvc", "exp", "run", "rcmd", "--name", "warm", "-S", "rcmd.temperature=0.5")
     assert ran == retraining
@@ -96,6 +97,7 @@ def test_two_runs_that_differ_in_one_param_compare_side_by_side_in_mlflow(projec
         assert {"0.5", "0.05"} <= set(row.inner_text().split())
 
 
+@pytest.mark.slow
 def test_a_server_takes_the_runs_with_their_children_and_artifacts(project, tmp_path):
     from mlflow import MlflowClient
 

@@ -1,7 +1,14 @@
 import re
 from itertools import groupby
 
+import pytest
+
 from pellucid.pipeline.params import PRESETS
+
+
+@pytest.fixture(scope="module")
+def whole_plan(checkout):
+    return checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
 
 
 def test_every_preset_plans_the_same_rules(checkout):
@@ -28,9 +35,8 @@ def test_each_rule_asks_for_what_its_kind_needs_unless_the_user_says(checkout):
     assert re.search(r"Time: about \d+ \w+ on .* GPUs?\..*\n  Disk: about \d+ GB.*\n  GPU: 1 at least", planned)
 
 
-def test_downloads_go_first_and_then_one_paper_after_another(checkout):
-    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
-    found = re.findall(r"^(?:local)?rule ([a-z]+)_\w+:$(?:\n {4}.*)*?\n {4}priority: (\d+)$", planned, re.M)
+def test_downloads_go_first_and_then_one_paper_after_another(whole_plan):
+    found = re.findall(r"^(?:local)?rule ([a-z]+)_\w+:$(?:\n {4}.*)*?\n {4}priority: (\d+)$", whole_plan, re.M)
     ranked = sorted(set(found), key=lambda rule: -int(rule[1]))
     assert [start for start, _ in groupby(start for start, _ in ranked)] == [
         "download",
@@ -41,11 +47,10 @@ def test_downloads_go_first_and_then_one_paper_after_another(checkout):
     ]
 
 
-def test_a_job_that_should_start_early_waits_for_none_of_lower_priority(checkout):
-    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
+def test_a_job_that_should_start_early_waits_for_none_of_lower_priority(whole_plan):
     jobs = [
         {"rule": rule, **dict(re.findall(r"^ {4}(\w+): (.*)$", lines, re.M))}
-        for rule, lines in re.findall(r"^(?:local)?rule (\w+):$((?:\n {4}.*)*)", planned, re.M)
+        for rule, lines in re.findall(r"^(?:local)?rule (\w+):$((?:\n {4}.*)*)", whole_plan, re.M)
     ]
     makers = {path: job for job in jobs for path in job.get("output", "").split(", ") if path}
     waits = [(job, makers[path]) for job in jobs for path in job.get("input", "").split(", ") if path in makers]
@@ -54,9 +59,8 @@ def test_a_job_that_should_start_early_waits_for_none_of_lower_priority(checkout
     assert held_up == set()
 
 
-def test_dvcs_stages_list_every_report_that_the_rules_write(checkout):
-    planned = checkout.run("snakemake", "--cores", "8", "--dry-run", "--forceall")
-    written = set(re.findall(r"reports/cpu/([\w.]+)", planned))
+def test_dvcs_stages_list_every_report_that_the_rules_write(checkout, whole_plan):
+    written = set(re.findall(r"reports/cpu/([\w.]+)", whole_plan))
     assert written == set(re.findall(r"reports/\${item}/([\w.]+)", checkout.read("dvc.yaml")))
 
 
