@@ -327,7 +327,7 @@ focus:
   # Adherence against fluency.
   dial:
     strengths: {sample: [0, 1, 2], cpu: [0, 0.5, 1, 1.5, 2, 3], paper: [0, 0.5, 1, 1.5, 2, 3]}
-    contexts: {sample: 3, cpu: 12, paper: null}  # Each is generated for at every strength, by two methods.
+    contexts: {sample: 3, cpu: 56, paper: null}  # Each is generated for at every strength, by two methods.
     backbone: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa  # The language model that judges fluency.
   memory_mb: {sample: 256, cpu: 256, paper: 8000}  # For a batch of attribution, scoring or generation.
   # Pellucid's addition: attribution and steering for a chat model.
