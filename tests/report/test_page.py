@@ -155,3 +155,12 @@ def test_a_users_text_stays_text(page, tmp_path, monkeypatch):
     assert attack in page.locator("#selfexplain .truth").first.inner_text()
     assert attack in page.locator("#focus .examples").inner_text()
     assert page.locator("img[src=x]").count() == 0
+
+
+def test_each_panel_of_the_dial_has_enough_labels_to_read_its_scale():
+    groups = ElementTree.parse(REPORTS / "focus.dial.svg").iterfind(".//{*}g[@id]")
+    panels = [group for group in groups if group.get("id").startswith("axes_")]
+    assert len(panels) == 6
+    for panel in panels:
+        ticks = [group for group in panel.iterfind(".//{*}g[@id]") if group.get("id").startswith("ytick_")]
+        assert sum(tick.find(".//{*}text") is not None for tick in ticks) >= 3

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import LogFormatter
 
 from pellucid.experiments.focus.systems import STEERED, VECTORS, FocusSetup, Systems
 from pellucid.pipeline.figures import BLUE, GREY, drawn
@@ -33,7 +33,8 @@ def run(*, setup: FocusSetup, table: Path, figure: Path) -> None:
             row[0].set_ylabel(f"{setup.caption(dataset).title}, {scores['targets'].n} rows", fontweight="bold")
             row[1].set_yscale("log")
             for formatter in (row[1].yaxis.set_major_formatter, row[1].yaxis.set_minor_formatter):
-                formatter(FuncFormatter(lambda value, _: f"{value:g}" if f"{value:g}"[0] in "125" else ""))
+                # Every tick has a label while the axis spans little, and fewer do as it spans more powers of ten.
+                formatter(LogFormatter(minor_thresholds=(2, 0.7)))
         for top, bottom, title in zip(grid[0], grid[-1], PANELS.values(), strict=True):
             top.set_title(title)
             bottom.set_xlabel("Strength")
